@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { cached, cacheRoot } from './cache.js';
+import { type Java, javaEnvironment } from './java.js';
+import { findOnPath, installFromConda, type Prerequisite } from './programs.js';
+import { runStep } from './run-step.js';
+import type { SetUpOptions } from './start-options.js';
+
+const MAVEN: Prerequisite = { title: 'Maven', conda: 'maven', apt: 'maven', brew: 'maven' };
+
+const MAVEN_ARGS = [
+  '--batch-mode',
+  '--no-transfer-progress',
+  '--strict-checksums',
+  // Otherwise Maven remembers a failed download for a day.
+  '--update-snapshots',
+  'dependency:copy-dependencies',
+];
+
+/** The Java class path of the broker and its clients. Maven is needed only the first time. */
+export async function kafkaClasspath(java: Java, options: SetUpOptions = {}): Promise<string> {
+  const pom = await readFile(pomLocation());
+  const dir = join(cacheRoot(), `kafka-${createHash('sha256').update(pom).digest('hex').slice(0, 12)}`);
+
+  async function download() {
+    const maven = findOnPath('mvn') ?? join(await installFromConda(MAVEN, options), 'bin', 'mvn');
+    options.onProgress?.(`Downloading Apache Kafka with Maven into ${dir} (first run only)`);
+    await writeFile(join(dir, 'pom.xml'), pom);
+    await runStep(
+      { program: maven, args: MAVEN_ARGS, dir, logName: 'maven.log', env: javaEnvironment(java) },
+      'Could not download Apache Kafka. Check the network, and any mirror or proxy in ~/.m2/settings.xml, ' +
+        'then try again. To use a Kafka of your own instead, set KAFKA_BROKERS.',
+      options.signal,
+    );
+  }
+  return join(await cached({ dir, content: 'lib', download }, options.signal), '*');
+}
+
+/** The compiler copies no XML, so code under dist/ reads the file from the source tree. */
+function pomLocation(): URL {
+  const besideSource = new URL('../pom.xml', import.meta.url);
+  return existsSync(besideSource)
+    ? besideSource
+    : new URL('../../../../libs/local-stack/pom.xml', import.meta.url);
+}
