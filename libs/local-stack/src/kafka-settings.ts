@@ -34,6 +34,10 @@ export function kafkaSettings(node: KafkaNode, cluster: KafkaNode[]): KafkaSetti
     'group.initial.rebalance.delay.ms': 0,
     'group.min.session.timeout.ms': 1000,
 
+    // A killed broker may register again only when its old session has run out (9 s by default).
+    'broker.session.timeout.ms': 3000,
+    'broker.heartbeat.interval.ms': 500,
+
     // Each partition maps two index files of this size (10 MB by default), and tests make thousands.
     'log.index.size.max.bytes': 512 * 1024,
     // Taken from the heap at start-up (128 MB by default).
