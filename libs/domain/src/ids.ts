@@ -1,0 +1,38 @@
+import { createHash, hash, randomUUID } from 'node:crypto';
+
+// Ids start with a time, so that new ones fall at the end of an index.
+const timePart = (ms: number) => Math.max(0, Math.floor(ms)).toString(16).padStart(11, '0');
+const hashPart = (text: string) => hash('sha256', text).slice(0, 21);
+
+export function newId(prefix: string, nowMs = Date.now()): string {
+  return `${prefix}_${timePart(nowMs)}${hashPart(randomUUID())}`;
+}
+
+/** The same again when a restored database routes the same record, so receivers can still deduplicate. */
+export function deliveryId(recordTimeMs: number, eventId: string, endpointId: string): string {
+  return `whd_${timePart(recordTimeMs)}${hashPart(`${endpointId} ${eventId}`)}`;
+}
+
+export interface RecordIdentity {
+  topic: string;
+  partition: number;
+  offset: number;
+  timestamp: number;
+  value: Buffer | null;
+}
+
+/** Names a Kafka record. Its time and content count too, since a recreated topic repeats offsets. */
+export function recordId(
+  prefix: string,
+  { topic, partition, offset, timestamp, value }: RecordIdentity,
+): string {
+  const digest = createHash('sha256')
+    .update(`${topic} ${partition} ${offset} `)
+    .update(value ?? '');
+  return `${prefix}_${timePart(timestamp)}${digest.digest('hex').slice(0, 21)}`;
+}
+
+/** Tells a repeat of an event from another event under the same id, also after its body is erased. */
+export function dataDigest(data: Buffer): string {
+  return hash('sha256', data, 'base64url').slice(0, 22);
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+
+export const workspaceIdSchema = z
+  .string()
+  .regex(/^[!-~]{1,255}$/, 'must be 1 to 255 printable ASCII characters with no spaces');
+
+export const eventIdSchema = z
+  .string()
+  .regex(/^[ -~]{1,255}$/, 'must be 1 to 255 printable ASCII characters');
+
+export const eventTypeSchema = z
+  .string()
+  .max(255, 'must be at most 255 characters')
+  .regex(/^[\w:/-]+(\.[\w:/-]+)*$/, 'must be words joined by dots, such as payment.paid');
+
+/** Text that PostgreSQL stores as given: it refuses NUL, and half a surrogate pair has no UTF-8 form. */
+export const storableText = z
+  .string()
+  .refine((text) => !text.includes('\0') && !/\p{Cs}/u.test(text), 'must be valid Unicode without NUL');
+
+export const orderingKeySchema = storableText
+  .min(1, 'must not be empty')
+  .max(255, 'must be at most 255 characters');
+
+/** An RFC 3339 time, with the variations that common libraries print, as epoch milliseconds. */
+export const instantSchema = z
+  .string()
+  .overwrite((text) =>
+    text
+      .trim()
+      .toUpperCase()
+      .replace(/(?<=^.{10}) /, 'T')
+      .replace(
+        /(?<=T[\d:.]{1,30}) ?([+-]\d\d):?(\d\d)?$/,
+        (_, hours, minutes = '00') => `${hours}:${minutes}`,
+      ),
+  )
+  .check(z.iso.datetime({ offset: true, error: 'must be a time with a zone, such as 2027-01-02T10:00:00Z' }))
+  .transform(Date.parse)
+  .refine((ms) => ms >= Date.parse('0001-01-01') && ms < Date.parse('+010000-01-01'), 'is out of range');

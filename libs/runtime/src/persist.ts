@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { reportFault } from './log.js';
+
+const FIRST_BACKOFF_MS = 50;
+const LONGEST_BACKOFF_MS = 1000;
+
+/** Waits, or returns early once the signal aborts. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => {});
+}
+
+/** Repeats a step through an outage, until it works or the signal aborts. */
+export async function persist<Result>(
+  what: string,
+  step: () => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result | undefined> {
+  for (let backoffMs = FIRST_BACKOFF_MS; !signal?.aborted; backoffMs *= 2) {
+    try {
+      return await step();
+    } catch (error) {
+      reportFault(`Cannot ${what}; trying again`, error);
+      await pause(Math.min(backoffMs, LONGEST_BACKOFF_MS), signal);
+    }
+  }
+  return undefined;
+}
