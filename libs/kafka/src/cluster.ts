@@ -1,0 +1,42 @@
+import type { Admin, Kafka } from 'kafkajs';
+import { kafkajs } from './kafkajs.js';
+import { Topics } from './topics.js';
+
+export interface ClusterOptions {
+  brokers: string[];
+  topicPrefix?: string;
+  clientId?: string;
+}
+
+/** How to reach Kafka, and what Hookrail's topics are called there. It holds no connection. */
+export class Cluster {
+  readonly client: Kafka;
+  readonly topics: Topics;
+
+  constructor({ brokers, topicPrefix = 'hookrail', clientId = 'hookrail' }: ClusterOptions) {
+    this.topics = new Topics(topicPrefix);
+    this.client = new kafkajs.Kafka({
+      brokers,
+      clientId,
+      connectionTimeout: 5000,
+      requestTimeout: 10_000,
+      retry: { retries: 5, initialRetryTime: 100, maxRetryTime: 2000, factor: 0.2, multiplier: 2 },
+      // Every failure also reaches a caller as an error, and is reported there once.
+      logLevel: kafkajs.logLevel.NOTHING,
+    });
+  }
+
+  static fromSettings(settings: { KAFKA_BROKERS: string[]; HOOKRAIL_TOPIC_PREFIX: string }): Cluster {
+    return new Cluster({ brokers: settings.KAFKA_BROKERS, topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX });
+  }
+
+  async withAdmin<Result>(use: (admin: Admin) => Promise<Result>): Promise<Result> {
+    const admin = this.client.admin();
+    try {
+      await admin.connect();
+      return await use(admin);
+    } finally {
+      await admin.disconnect();
+    }
+  }
+}

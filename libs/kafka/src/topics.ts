@@ -1,0 +1,24 @@
+import { rungs, type Rung } from '#domain/ladder.js';
+
+/** The names of Hookrail's topics and consumer groups under one prefix. */
+export class Topics {
+  readonly events: string;
+  readonly deliveries: string;
+  readonly rejected: string;
+  readonly rungByTopic: ReadonlyMap<string, Rung>;
+
+  constructor(private readonly prefix: string) {
+    this.events = `${prefix}.events`;
+    this.deliveries = `${prefix}.deliveries`;
+    this.rejected = `${prefix}.rejected`;
+    this.rungByTopic = new Map(rungs.map((rung) => [this.delay(rung), rung]));
+  }
+
+  delay(rung: Rung): string {
+    return `${this.prefix}.delay.${rung.name}`;
+  }
+
+  group(role: string): string {
+    return `${this.prefix}.${role}`;
+  }
+}
