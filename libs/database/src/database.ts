@@ -1,0 +1,85 @@
+import pg from 'pg';
+
+const STATEMENT_TIMEOUT_MS = 20_000;
+
+/**
+ * Hot statements are planned once, perhaps while their tables are empty. These settings leave the planner
+ * nothing but the index that each statement names, which stays right at any size.
+ */
+const FIXED_PLANS = [
+  'plan_cache_mode=force_generic_plan',
+  'enable_seqscan=off',
+  'enable_bitmapscan=off',
+  'enable_hashjoin=off',
+  'enable_mergejoin=off',
+];
+
+/** The `bigint` columns hold counters and times, all within what a number holds exactly. */
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+
+export function connectionOptions(url: string, settings: string[] = []): pg.PoolConfig {
+  return {
+    connectionString: url,
+    application_name: 'hookrail',
+    options: ['jit=off', ...settings].map((setting) => `-c ${setting}`).join(' '),
+    types,
+    keepAlive: true,
+    connectionTimeoutMillis: 5000,
+    idleTimeoutMillis: 60_000,
+    statement_timeout: STATEMENT_TIMEOUT_MS,
+    // The server's timeout cannot end a connection that has gone silent.
+    query_timeout: STATEMENT_TIMEOUT_MS + 2000,
+    // A frozen process must not keep its locks.
+    idle_in_transaction_session_timeout: 8000,
+  };
+}
+
+export type Queryable = Pick<pg.Pool, 'query'>;
+
+export class Pool extends pg.Pool {
+  constructor(options: pg.PoolConfig) {
+    super(options);
+    // A connection that breaks is dropped, and whoever uses it next gets the error.
+    this.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  }
+
+  async transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
+    const client = await this.connect();
+    try {
+      await client.query('begin');
+      const result = await work(client);
+      await client.query('commit');
+      client.release();
+      return result;
+    } catch (error) {
+      // Closing rolls back, also where the connection no longer answers.
+      client.release(true);
+      throw error;
+    }
+  }
+}
+
+/** Connections for work that goes by plain SQL. The API's TypeORM has its own. */
+export class Database {
+  /** For the named statements that every delivery passes through. */
+  readonly hot: Pool;
+  /** For everything else, planned at each use. */
+  readonly general: Pool;
+
+  constructor(url: string) {
+    this.hot = new Pool({ ...connectionOptions(url, FIXED_PLANS), max: 6 });
+    this.general = new Pool({ ...connectionOptions(url), max: 6 });
+  }
+
+  async now(): Promise<number> {
+    const { rows } = await this.general.query<{ ms: number }>(
+      'select (extract(epoch from clock_timestamp()) * 1000)::float8 as ms',
+    );
+    return rows[0]!.ms;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.hot.end(), this.general.end()]);
+  }
+}

@@ -1,0 +1,89 @@
+import { NAME, TIME } from './columns.js';
+
+/**
+ * A delivery is in exactly one of two tables: a small one while it is open, and the log once it has
+ * finished. `created_at` is the arrival of its event, in every table here.
+ */
+export const deliveryTables = `
+create table hookrail.open_deliveries (
+  event_seq bigint not null,
+  created_at ${TIME} not null,
+  -- Null while it waits behind another delivery of its ordering key.
+  due_at ${TIME},
+  -- Its place in line, from the events' sequence. A resend takes a new one.
+  position bigint not null,
+  -- No index covers the lease, so that taking it writes no index entry.
+  lease_token bigint,
+  leased_at ${TIME},
+  leased_until ${TIME},
+  -- The cycle's first attempt, on the endpoint's own clock.
+  cycle_started_ms bigint,
+  cycle_failures integer not null default 0,
+  attempt_count integer not null default 0,
+  resend_count integer not null default 0,
+  epoch integer not null,
+  body_bytes integer not null,
+  is_test boolean not null default false,
+  id ${NAME} primary key,
+  endpoint_id ${NAME} not null,
+  event_id ${NAME} not null,
+  type ${NAME} not null,
+  ordering_key ${NAME}
+) with (
+  fillfactor = 50,
+  -- Giving pages back needs a lock that would stall deliveries.
+  vacuum_truncate = false,
+  autovacuum_vacuum_scale_factor = 0.05,
+  autovacuum_vacuum_threshold = 5000,
+  autovacuum_vacuum_cost_delay = 0
+);
+create index on hookrail.open_deliveries (endpoint_id, due_at, position);
+create index on hookrail.open_deliveries (endpoint_id, created_at, event_seq);
+create index on hookrail.open_deliveries (endpoint_id) where is_test;
+create index on hookrail.open_deliveries (endpoint_id, ordering_key, position) where ordering_key is not null;
+
+create table hookrail.finished_deliveries (
+  event_seq bigint not null,
+  created_at ${TIME} not null,
+  finished_at ${TIME} not null,
+  attempt_count integer not null,
+  resend_count integer not null,
+  is_test boolean not null,
+  id ${NAME} not null,
+  endpoint_id ${NAME} not null,
+  status ${NAME} not null,
+  event_id ${NAME} not null,
+  type ${NAME} not null,
+  ordering_key ${NAME},
+  primary key (id, created_at)
+) partition by range (created_at);
+-- Each index costs every delivery. A workspace's log is its endpoints' logs merged, and an event's
+-- deliveries are found by its arrival time.
+create index on hookrail.finished_deliveries (endpoint_id, status, created_at, event_seq);
+create index on hookrail.finished_deliveries (endpoint_id, type, created_at, event_seq);
+create index on hookrail.finished_deliveries (endpoint_id, ordering_key, created_at, event_seq)
+  where ordering_key is not null;
+
+create table hookrail.attempts (
+  created_at ${TIME} not null,
+  started_at ${TIME} not null,
+  number integer not null,
+  -- Null when the outcome is unknown.
+  duration_ms integer,
+  response_status smallint,
+  delivery_id ${NAME} not null,
+  response_headers json,
+  error_code text,
+  error_message text,
+  primary key (delivery_id, number, created_at)
+) partition by range (created_at);
+
+-- Apart from the attempts, since bodies go sooner. An empty body has no row.
+create table hookrail.response_bodies (
+  created_at ${TIME} not null,
+  number integer not null,
+  delivery_id ${NAME} not null,
+  body text not null,
+  primary key (delivery_id, number, created_at)
+) partition by range (created_at);
+`;

@@ -1,0 +1,87 @@
+/** Keeps versions, epochs and held time true, whoever changes a row. */
+export const triggers = `
+-- A time rather than a counter, so that a restored database never gives one version two meanings.
+create function hookrail.version_after(previous bigint) returns bigint language sql as $$
+  select greatest(previous + 1, (extract(epoch from clock_timestamp()) * 1000000)::bigint)
+$$;
+
+create function hookrail.raise_routing_version(changed text) returns void language sql as $$
+  insert into hookrail.routing_versions as known values (changed, hookrail.version_after(0))
+  on conflict (scope) do update set version = hookrail.version_after(known.version)
+$$;
+
+create function hookrail.prepare_endpoint() returns trigger language plpgsql as $$
+declare
+  is_held boolean := new.status = 'PAUSED' or exists (
+    select from hookrail.workspaces where id = new.workspace_id and status = 'SUSPENDED'
+  );
+begin
+  if new.partition < 0 then
+    new.partition := nextval('hookrail.endpoint_turn')
+      % greatest(1, (select count(*) from hookrail.delivery_partitions));
+  end if;
+
+  if is_held then
+    new.held_since := coalesce(new.held_since, now());
+  elsif new.held_since is not null then
+    new.held_ms := new.held_ms + greatest(0, extract(epoch from now() - new.held_since) * 1000)::bigint;
+    new.held_since := null;
+  end if;
+
+  if tg_op = 'UPDATE' and (
+    (new.status = 'DISABLED_FAILING' and old.status <> 'DISABLED_FAILING')
+    or (new.deleted_at is not null and old.deleted_at is null)
+  ) then
+    new.epoch := old.epoch + 1;
+    new.epoch_raised_at := now();
+  end if;
+
+  new.version := hookrail.version_after(new.version);
+  return new;
+end $$;
+create trigger prepare before insert or update on hookrail.endpoints
+  for each row execute function hookrail.prepare_endpoint();
+
+create function hookrail.endpoint_changed() returns trigger language plpgsql as $$
+begin
+  if tg_op = 'INSERT' then
+    insert into hookrail.endpoint_health (endpoint_id) values (new.id);
+  end if;
+  perform hookrail.raise_routing_version(new.workspace_id);
+  return null;
+end $$;
+create trigger changed after insert or update on hookrail.endpoints
+  for each row execute function hookrail.endpoint_changed();
+
+create function hookrail.workspace_changed() returns trigger language plpgsql as $$
+begin
+  if (new.status, new.policy) is distinct from (old.status, old.policy) then
+    update hookrail.endpoints set version = version where workspace_id = new.id and deleted_at is null;
+  end if;
+  if new.deleted_at is distinct from old.deleted_at then
+    perform hookrail.raise_routing_version(new.id);
+  end if;
+  return null;
+end $$;
+create trigger changed after insert or update on hookrail.workspaces
+  for each row execute function hookrail.workspace_changed();
+
+create function hookrail.policy_changed() returns trigger language plpgsql as $$
+begin
+  update hookrail.endpoints endpoint set version = version
+  from hookrail.workspaces workspace
+  where workspace.id = endpoint.workspace_id and endpoint.deleted_at is null
+    and coalesce(endpoint.policy, workspace.policy) = new.name;
+  return null;
+end $$;
+create trigger changed after update on hookrail.policies
+  for each row when (new.definition <> old.definition) execute function hookrail.policy_changed();
+
+create function hookrail.catalog_changed() returns trigger language plpgsql as $$
+begin
+  perform hookrail.raise_routing_version('');
+  return null;
+end $$;
+create trigger changed after insert or update or delete on hookrail.event_types
+  for each statement execute function hookrail.catalog_changed();
+`;

@@ -1,0 +1,6 @@
+const sqlState = (error: unknown) => String((error as { code?: unknown } | undefined)?.code);
+
+/** The statement's values are at fault, so repeating it cannot help. Every other error is worth a retry. */
+export const isDataError = (error: unknown): boolean => /^(22|54)[\dA-Z]{3}$/.test(sqlState(error));
+
+export const isMissingTable = (error: unknown): boolean => ['42P01', '3F000'].includes(sqlState(error));

@@ -1,0 +1,23 @@
+import type { Queryable } from '../database.js';
+import { toMs } from './sql.js';
+
+export interface EventBody {
+  eventSeq: number;
+  occurredAtMs: number;
+  data: string;
+}
+
+/** Each body once. Planned at each use, so that it opens only the partitions that these times fall in. */
+export async function loadBodies(
+  database: Queryable,
+  events: readonly { eventSeq: number; createdAtMs: number }[],
+): Promise<Map<number, EventBody>> {
+  const seqs = new Set(events.map(({ eventSeq }) => eventSeq));
+  const times = events.map(({ createdAtMs }) => createdAtMs);
+  const { rows } = await database.query<EventBody>(
+    `select event_seq as "eventSeq", ${toMs('occurred_at')} as "occurredAtMs", data from hookrail.event_bodies
+     where event_seq = any($1) and created_at between $2 and $3`,
+    [[...seqs], new Date(Math.min(...times)), new Date(Math.max(...times))],
+  );
+  return new Map(rows.map((body) => [body.eventSeq, body]));
+}

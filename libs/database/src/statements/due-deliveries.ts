@@ -1,0 +1,95 @@
+import type { Queryable } from '../database.js';
+import { stillOwned, type PartitionClaim } from './delivery-partitions.js';
+import { columns, fromMs, toMs } from './sql.js';
+
+/** A place in an endpoint's deliveries, which are in order of due time and then position. */
+export interface DueCursor {
+  dueAt: number;
+  position: number;
+}
+
+export interface DueDelivery extends DueCursor {
+  id: string;
+  endpoint: string;
+  bytes: number;
+  isLeaseExpired: boolean;
+}
+
+const dueColumns = `id, endpoint_id as endpoint, ${toMs('due_at')} as "dueAt", position, body_bytes as bytes,
+  lease_token is not null as "isLeaseExpired"`;
+
+/**
+ * SQL for the oldest deliveries of `endpoint` that could be leased. One that is held, disabled or deleted
+ * has only its tests, which are found without reading its backlog.
+ */
+const takeable = (condition: string, limit: string) => {
+  const free = `endpoint_id = endpoint.id and ${condition} and (leased_until > now()) is not true`;
+  return `(
+    select ${dueColumns} from hookrail.open_deliveries
+    where endpoint.is_open and ${free} and (is_test or epoch = endpoint.epoch)
+    order by due_at, position limit ${limit}
+  ) union all (
+    select ${dueColumns} from (
+      select * from hookrail.open_deliveries where not endpoint.is_open and endpoint_id = endpoint.id and is_test offset 0
+    ) tests
+    where ${free} order by due_at, position limit ${limit}
+  )`;
+};
+
+const endpointState = (id: string) => `
+  select id, partition, epoch, held_since is null and status = 'ACTIVE' and deleted_at is null as is_open
+  from hookrail.endpoints where id = ${id} limit 1`;
+
+/** The next deliveries for lanes that are behind, each from its cursor. */
+export async function findDueDeliveries(
+  database: Queryable,
+  lanes: (DueCursor & { endpoint: string; limit: number })[],
+): Promise<DueDelivery[]> {
+  const after = `(due_at, position) > (${fromMs('lane.due_ms')}, lane.after) and due_at <= now()`;
+  const { rows } = await database.query<DueDelivery>({
+    name: 'find-due-deliveries',
+    text: `
+      select due.* from unnest($1::text[], $2::float8[], $3::bigint[], $4::int[]) lane (id, due_ms, after, most),
+        lateral (${endpointState('lane.id')}) endpoint, lateral (${takeable(after, 'lane.most')}) due`,
+    values: columns(lanes, 'endpoint', 'dueAt', 'position', 'limit'),
+  });
+  return rows;
+}
+
+export interface Overdue {
+  /** The claimed partitions that no later owner has taken. */
+  owned: number[];
+  /** The oldest overdue delivery of each endpoint in them. */
+  deliveries: (DueDelivery & { partition: number })[];
+}
+
+/** Steps through the index from one endpoint with open deliveries to the next, so a backlog costs nothing. */
+export async function findOverdue(
+  database: Queryable,
+  claims: PartitionClaim[],
+  byMs: number,
+): Promise<Overdue> {
+  const overdue = `due_at <= now() - $3::int * interval '1 ms'`;
+  const { rows } = await database.query<Overdue>({
+    name: 'find-overdue',
+    text: `
+      with recursive busy (id) as (
+        (select endpoint_id from hookrail.open_deliveries order by endpoint_id, due_at limit 1)
+        union all
+        select (
+          select endpoint_id from hookrail.open_deliveries where endpoint_id > busy.id order by endpoint_id, due_at limit 1
+        ) from busy where id is not null
+      ), owned as materialized (select ${stillOwned('$1', '$2')} as partitions)
+      select partitions as owned, (
+        select coalesce(json_agg(found), '[]') from (
+          select due.*, endpoint.partition
+          from busy,
+            lateral (select * from (${endpointState('busy.id')}) state where partition = any(partitions) limit 1) endpoint,
+            lateral (${takeable(overdue, '1')}) due
+        ) found
+      ) as deliveries
+      from owned`,
+    values: [...columns(claims, 'partition', 'epoch'), byMs],
+  });
+  return rows[0]!;
+}
