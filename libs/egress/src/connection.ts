@@ -1,0 +1,80 @@
+import { connect as connectTcp, isIP, type LookupFunction, type Socket } from 'node:net';
+import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
+import { LRUCache } from 'lru-cache';
+import { Client, type buildConnector } from 'undici';
+import { hostOf, type Destinations } from './destinations.js';
+
+/** Marks an error met during the TLS handshake. */
+export class TlsError extends Error {}
+
+const tlsSessions = new LRUCache<string, Buffer>({ max: 2000 });
+/** Building a context reads every trusted certificate, so all connections share one. */
+let secureContext: SecureContext | undefined;
+
+/** One HTTP connection, which only ever opens sockets to addresses that the guard has passed. */
+export class Connection {
+  readonly client: Client;
+  /** Whether the current socket has carried a request, so that the receiver may be about to close it. */
+  isReused = false;
+  private socket: Socket | undefined;
+
+  constructor(
+    readonly url: URL,
+    private readonly destinations: Destinations,
+  ) {
+    this.client = new Client(url.origin, {
+      // The request's one deadline covers all of these.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      keepAliveMaxTimeout: 30_000,
+      connect: (_, connected) => void this.open(connected).catch((error: Error) => connected(error, null)),
+    });
+  }
+
+  close(): void {
+    this.client.destroy(() => {});
+    this.socket?.destroy();
+  }
+
+  private async open(connected: buildConnector.Callback): Promise<void> {
+    const { url } = this;
+    this.isReused = false;
+    const addresses = await this.destinations.addressesOf(url);
+    if (this.client.destroyed) throw new Error('Closed before connecting');
+
+    // Node skips this for a literal host, which is then the very address that was checked.
+    const lookup: LookupFunction = (_, __, found) =>
+      process.nextTick(
+        found,
+        null,
+        addresses.map((address) => ({ address, family: isIP(address) })),
+      );
+    const isSecure = url.protocol === 'https:';
+    const host = hostOf(url);
+    const port = Number(url.port || (isSecure ? 443 : 80));
+    const options = { host, port, lookup, autoSelectFamily: true };
+
+    const socket = (this.socket = isSecure
+      ? connectTls({
+          ...options,
+          servername: isIP(host) ? undefined : host,
+          ALPNProtocols: ['http/1.1'],
+          secureContext: (secureContext ??= createSecureContext()),
+          session: tlsSessions.get(url.host),
+        }).on('session', (session) => tlsSessions.set(url.host, session))
+      : connectTcp(options));
+
+    let isShakingHands = false;
+    await new Promise((resolve, reject) => {
+      socket
+        .setNoDelay(true)
+        .once('connect', () => (isShakingHands = isSecure))
+        .once(isSecure ? 'secureConnect' : 'connect', resolve)
+        .once('close', () => reject(new Error('Closed while connecting')))
+        .on('error', (error) =>
+          reject(isShakingHands ? new TlsError(error.message, { cause: error }) : error),
+        );
+    });
+    connected(null, socket);
+  }
+}

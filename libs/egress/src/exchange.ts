@@ -1,0 +1,111 @@
+import type { Dispatcher } from 'undici';
+import type { Connection } from './connection.js';
+import type { ConnectionPool } from './connection-pool.js';
+import { describeFailure, isClosedByReceiver, isOwnFault, type Failure } from './failures.js';
+
+export interface OutgoingRequest {
+  url: URL;
+  /** Names and values in turn. */
+  headers: string[];
+  body: Buffer;
+  /** One deadline for everything from the name lookup to the end of the body. */
+  timeoutMs: number;
+  /** Reading stops, and the connection closes, past this many bytes of the response body. */
+  maxResponseBytes: number;
+}
+
+export type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+/** Once a status has come it decides, whatever becomes of the body. */
+export type Answer =
+  | { kind: 'response'; status: number; headers: ResponseHeaders; body: Buffer }
+  | ({ kind: 'unreachable' } & Failure);
+
+/** One POST and its answer. It follows no redirect and decompresses nothing. */
+export class Exchange {
+  private connection: Connection;
+  private readonly deadline: NodeJS.Timeout;
+  private status = 0;
+  private headers: ResponseHeaders = {};
+  private readonly chunks: Buffer[] = [];
+  private bytes = 0;
+  private isOver = false;
+
+  constructor(
+    private readonly pool: ConnectionPool,
+    private readonly request: OutgoingRequest,
+    private readonly resolve: (answer: Answer) => void,
+    private readonly reject: (ownFault: Error) => void,
+  ) {
+    this.deadline = setTimeout(() => this.timeOut(), request.timeoutMs);
+    this.connection = pool.take(request.url);
+    this.send();
+  }
+
+  onRequestStart(): void {}
+
+  onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
+    if (status < 200) return;
+    this.status = status;
+    this.headers = headers;
+  }
+
+  onResponseData(_: unknown, chunk: Buffer): void {
+    if (this.isOver) return;
+    this.chunks.push(chunk);
+    this.bytes += chunk.length;
+    if (this.bytes > this.request.maxResponseBytes) this.respond(false);
+  }
+
+  onResponseEnd(): void {
+    this.respond(true);
+  }
+
+  onResponseError(_: unknown, error: Error): void {
+    if (this.isOver) return;
+    if (this.status) return this.respond(false);
+    if (this.connection.isReused && isClosedByReceiver(error)) {
+      // The receiver closed an idle connection just as it was taken. The new one is not reused, so this is once.
+      this.pool.discard(this.connection);
+      this.connection = this.pool.open(this.request.url);
+      return this.send();
+    }
+    this.end(false);
+    if (isOwnFault(error)) this.reject(error);
+    else this.resolve({ kind: 'unreachable', ...describeFailure(error) });
+  }
+
+  private send(): void {
+    const { url, headers, body } = this.request;
+    this.connection.client.dispatch(
+      { method: 'POST', path: url.pathname + url.search, headers, body },
+      this satisfies Dispatcher.DispatchHandler,
+    );
+  }
+
+  private timeOut(): void {
+    if (this.status) return this.respond(false);
+    this.end(false);
+    const message = `No answer within the timeout of ${this.request.timeoutMs / 1000}s`;
+    this.resolve({ kind: 'unreachable', code: 'TIMEOUT', message });
+  }
+
+  private respond(isComplete: boolean): void {
+    if (this.isOver) return;
+    this.end(isComplete && this.headers.connection !== 'close');
+    const { status, headers, chunks } = this;
+    this.resolve({
+      kind: 'response',
+      status,
+      headers,
+      body: chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks),
+    });
+  }
+
+  private end(isReusable: boolean): void {
+    this.isOver = true;
+    clearTimeout(this.deadline);
+    if (isReusable) this.pool.keep(this.connection);
+    else this.pool.discard(this.connection);
+  }
+}

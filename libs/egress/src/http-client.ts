@@ -1,0 +1,40 @@
+import { Axios, type AxiosAdapter, type AxiosResponse } from 'axios';
+import { ConnectionPool } from './connection-pool.js';
+import { Destinations, type EgressSettings } from './destinations.js';
+import { Exchange, type Answer, type OutgoingRequest } from './exchange.js';
+
+/**
+ * Every request to a customer's server goes through here. axios runs bare, over an adapter that calls
+ * undici: its stock adapter costs four times the CPU, and has no deadline for a whole response.
+ */
+export class HttpClient {
+  private readonly destinations: Destinations;
+  private readonly pool: ConnectionPool;
+  private readonly axios: Axios;
+
+  constructor(settings: EgressSettings, maxSockets: number) {
+    this.destinations = new Destinations(settings);
+    this.pool = new ConnectionPool(this.destinations, maxSockets);
+    const adapter: AxiosAdapter = (config) =>
+      new Promise((resolve, reject) => {
+        const respond = (data: Answer) => resolve({ data, config } as AxiosResponse<Answer>);
+        new Exchange(this.pool, (config.data as Opaque).request, respond, reject);
+      });
+    this.axios = new Axios({ adapter });
+  }
+
+  /** What the receiver does is an answer. Only Hookrail's own faults throw. */
+  async post(request: OutgoingRequest): Promise<Answer> {
+    return (await this.axios.request<Answer>({ method: 'post', data: new Opaque(request) })).data;
+  }
+
+  close(): void {
+    this.pool.close();
+    this.destinations.close();
+  }
+}
+
+/** axios copies plain objects deeply, and drops headers that are named like HTTP methods. */
+class Opaque {
+  constructor(readonly request: OutgoingRequest) {}
+}
