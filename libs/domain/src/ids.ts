@@ -36,3 +36,9 @@ export function recordId(
 export function dataDigest(data: Buffer): string {
   return hash('sha256', data, 'base64url').slice(0, 22);
 }
+
+/** The time that an id of Hookrail's own starts with. */
+export function timeOfId(id: string): number | undefined {
+  const time = /^[a-z]+_([\da-f]{11})[\da-f]{21}$/.exec(id)?.[1];
+  return time === undefined ? undefined : parseInt(time, 16);
+}
