@@ -1,1 +1,15 @@
-export const entities = [];
+import { EndpointEntity } from './endpoint.entity.js';
+import { EventTypeEntity } from './event-type.entity.js';
+import { EventEntity } from './event.entity.js';
+import { PolicyEntity } from './policy.entity.js';
+import { RejectedEventEntity } from './rejected-event.entity.js';
+import { WorkspaceEntity } from './workspace.entity.js';
+
+export const entities = [
+  EndpointEntity,
+  EventEntity,
+  EventTypeEntity,
+  PolicyEntity,
+  RejectedEventEntity,
+  WorkspaceEntity,
+];

@@ -1,0 +1,46 @@
+import type { AttemptErrorCode } from '#domain/states.js';
+import type { Queryable } from '../database.js';
+import { columns } from './sql.js';
+
+export interface LoggedAttempt {
+  deliveryId: string;
+  number: number;
+  startedAt: Date;
+  durationMs: number | null;
+  responseStatus: number | null;
+  responseHeaders: Record<string, string> | null;
+  /** Null also for an empty body, which has no row. */
+  responseBody: string | null;
+  errorCode: AttemptErrorCode | null;
+  errorMessage: string | null;
+}
+
+/** The attempts of deliveries, oldest first: all of them, or the `latest` few of each. */
+export async function loadAttempts(
+  database: Queryable,
+  deliveries: readonly { id: string; createdAt: Date }[],
+  latest?: number,
+): Promise<LoggedAttempt[]> {
+  if (deliveries.length === 0) return [];
+  const times = deliveries.map(({ createdAt }) => createdAt.getTime());
+  // The span of times lets the planner leave out the partitions that none of them falls in.
+  const ofDelivery =
+    'delivery_id = asked.id and created_at = asked.created_at and created_at between $3 and $4';
+  const { rows } = await database.query<LoggedAttempt>(
+    `select asked.id as "deliveryId", number, started_at as "startedAt", duration_ms as "durationMs",
+       response_status as "responseStatus", response_headers as "responseHeaders",
+       error_code as "errorCode", error_message as "errorMessage",
+       (select body from hookrail.response_bodies where ${ofDelivery} and number = attempt.number) as "responseBody"
+     from unnest($1::text[], $2::timestamptz[]) asked (id, created_at), lateral (
+       select * from hookrail.attempts where ${ofDelivery} order by number desc limit $5
+     ) attempt
+     order by number`,
+    [
+      ...columns(deliveries, 'id', 'createdAt'),
+      new Date(Math.min(...times)),
+      new Date(Math.max(...times)),
+      latest,
+    ],
+  );
+  return rows;
+}
