@@ -1,0 +1,79 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { dataSourceOptions } from '#database/data-source.js';
+import { Database } from '#database/database.js';
+import { entities } from '#database/entities/index.js';
+import { Keyring } from '#domain/keyring.js';
+import { Cluster } from '#kafka/cluster.js';
+import type { Settings } from '#runtime/settings.js';
+import { AccessGuard } from './auth/access.guard.js';
+import { Authenticator } from './auth/authenticator.js';
+import { DeliveriesController } from './deliveries/deliveries.controller.js';
+import { DeliveriesService } from './deliveries/deliveries.service.js';
+import { EndpointRules } from './endpoints/endpoint-rules.js';
+import { EndpointsController } from './endpoints/endpoints.controller.js';
+import { EndpointsService } from './endpoints/endpoints.service.js';
+import { CatalogCache } from './event-types/catalog-cache.js';
+import { EventTypesController } from './event-types/event-types.controller.js';
+import { EventTypesService } from './event-types/event-types.service.js';
+import { EventsController } from './events/events.controller.js';
+import { EventsService } from './events/events.service.js';
+import { ValidationPipe } from './http/validation.pipe.js';
+import { PoliciesController } from './policies/policies.controller.js';
+import { PoliciesService } from './policies/policies.service.js';
+import { ProblemFilter } from './problems/problem.filter.js';
+import { RejectedEventsController } from './rejected-events/rejected-events.controller.js';
+import { RejectedEventsService } from './rejected-events/rejected-events.service.js';
+import { BodyRetention } from './storage/body-retention.js';
+import { DatabaseConnection } from './storage/database-connection.js';
+import { EventsTopic } from './storage/events-topic.js';
+import { WorkspacesController } from './workspaces/workspaces.controller.js';
+import { WorkspacesService } from './workspaces/workspaces.service.js';
+
+@Module({
+  controllers: [
+    DeliveriesController,
+    EndpointsController,
+    EventTypesController,
+    EventsController,
+    PoliciesController,
+    RejectedEventsController,
+    WorkspacesController,
+  ],
+  providers: [
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_PIPE, useClass: ValidationPipe },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+    Authenticator,
+    BodyRetention,
+    CatalogCache,
+    DatabaseConnection,
+    DeliveriesService,
+    EndpointRules,
+    EndpointsService,
+    EventTypesService,
+    EventsService,
+    EventsTopic,
+    PoliciesService,
+    RejectedEventsService,
+    WorkspacesService,
+  ],
+})
+export class AdminApiModule {
+  static forRoot(settings: Settings): DynamicModule {
+    return {
+      module: AdminApiModule,
+      imports: [
+        // `DatabaseConnection` connects, so that the API can listen while the database is away.
+        TypeOrmModule.forRoot({ ...dataSourceOptions(settings.DATABASE_URL), manualInitialization: true }),
+        TypeOrmModule.forFeature(entities),
+      ],
+      providers: [
+        { provide: Database, useFactory: () => new Database(settings.DATABASE_URL) },
+        { provide: Cluster, useFactory: () => Cluster.fromSettings(settings) },
+        { provide: Keyring, useFactory: () => new Keyring(settings.HOOKRAIL_ENCRYPTION_KEY) },
+      ],
+    };
+  }
+}

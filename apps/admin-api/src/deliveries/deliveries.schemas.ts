@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { eventIdSchema, eventTypeSchema, orderingKeySchema } from '#domain/names.js';
+import { attemptErrorCodes, deliveryStatuses } from '#domain/states.js';
+import { pageQuerySchema } from '../http/paging.js';
+import { anyCaseOf, idSchema, queryTimeSchema, timeSchema } from '../http/schemas.js';
+
+const statusListSchema = z.array(anyCaseOf(deliveryStatuses));
+
+const statusesSchema = z.union([z.string(), z.array(z.string())]).transform((lists, context) => {
+  const statuses = statusListSchema.safeParse([lists].flat().join(',').split(','));
+  if (statuses.success) return statuses.data;
+  context.addIssue(`must be any of ${deliveryStatuses.join(', ')}, separated by commas`);
+  return z.NEVER;
+});
+
+export const deliveryQuerySchema = pageQuerySchema(z.int(), idSchema).extend({
+  status: statusesSchema.optional(),
+  endpointId: idSchema.optional(),
+  eventId: eventIdSchema.optional(),
+  orderingKey: orderingKeySchema.optional(),
+  type: eventTypeSchema.optional(),
+  since: queryTimeSchema.optional(),
+  until: queryTimeSchema.optional(),
+});
+export type DeliveryQuery = z.output<typeof deliveryQuerySchema>;
+
+const outcomeFields = {
+  durationMs: z.int().nullable(),
+  responseStatus: z.int().nullable(),
+  responseBody: z.string().nullable(),
+  errorCode: z.enum(attemptErrorCodes).nullable(),
+  errorMessage: z.string().nullable(),
+};
+
+const attemptSchema = z
+  .object({
+    number: z.int(),
+    startedAt: timeSchema,
+    responseHeaders: z.record(z.string(), z.string()).nullable(),
+    ...outcomeFields,
+  })
+  .meta({ id: 'Attempt' });
+export type AttemptResponse = z.output<typeof attemptSchema>;
+
+export const deliveryResponseSchema = z
+  .object({
+    id: z.string(),
+    endpointId: z.string(),
+    eventId: z.string(),
+    type: z.string(),
+    orderingKey: z.string().nullable(),
+    status: z.enum(deliveryStatuses),
+    isTest: z.boolean(),
+    attemptCount: z.int(),
+    lastAttemptAt: timeSchema.nullable(),
+    nextAttemptAt: timeSchema.nullable(),
+    ...outcomeFields,
+    createdAt: timeSchema,
+  })
+  .meta({ id: 'Delivery' });
+export type DeliveryResponse = z.output<typeof deliveryResponseSchema>;
+
+export const deliveryDetailSchema = deliveryResponseSchema
+  .extend({ requestBody: z.string().nullable(), attempts: z.array(attemptSchema) })
+  .meta({ id: 'DeliveryDetail' });
+export type DeliveryDetail = z.output<typeof deliveryDetailSchema>;

@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import { InjectRepository } from '@nestjs/typeorm';
+import { Repository } from 'typeorm';
+import { Database, type Queryable } from '#database/database.js';
+import { EventEntity } from '#database/entities/event.entity.js';
+import { loadAttempts } from '#database/statements/attempt-log.js';
+import { loadBodies } from '#database/statements/bodies.js';
+import {
+  findDelivery,
+  listDeliveries,
+  type DeliverySearch,
+  type LoggedDelivery,
+} from '#database/statements/delivery-log.js';
+import { envelope } from '#domain/envelope.js';
+import { timeOfId } from '#domain/ids.js';
+import { EndpointsService } from '../endpoints/endpoints.service.js';
+import { mapPage, toPage, type Page } from '../http/paging.js';
+import { Problem } from '../problems/problem.js';
+import { BodyRetention } from '../storage/body-retention.js';
+import { toAttemptResponse, toDeliveryResponse } from './deliveries.response.js';
+import type { DeliveryDetail, DeliveryQuery, DeliveryResponse } from './deliveries.schemas.js';
+
+const EMPTY_PAGE: Page<never> = { data: [], nextCursor: null };
+
+@Injectable()
+export class DeliveriesService {
+  constructor(
+    @InjectRepository(EventEntity) private readonly events: Repository<EventEntity>,
+    private readonly database: Database,
+    private readonly endpoints: EndpointsService,
+    private readonly retention: BodyRetention,
+  ) {}
+
+  async list(workspaceId: string, query: DeliveryQuery): Promise<Page<DeliveryResponse>> {
+    const { limit, cursor, status: statuses, eventId, ...filters } = query;
+    const event = eventId === undefined ? undefined : await this.findArrival(workspaceId, eventId);
+    if (eventId !== undefined && !event) return EMPTY_PAGE;
+    const after = cursor && { createdAt: new Date(cursor[0]), eventSeq: cursor[1], endpointId: cursor[2] };
+
+    return this.inOneSnapshot(async (snapshot) => {
+      const rows = await listDeliveries(snapshot, {
+        ...filters,
+        workspaceId,
+        statuses,
+        event,
+        after,
+        limit: limit + 1,
+      });
+      const page = toPage(rows, limit, (row) => [row.createdAt.getTime(), row.eventSeq, row.endpointId]);
+      const attempts = await loadAttempts(snapshot, page.data, 1);
+      return mapPage(page, (delivery) => {
+        const last = attempts.find(({ deliveryId }) => deliveryId === delivery.id);
+        return toDeliveryResponse(delivery, last && toAttemptResponse(last, this.hasBodyExpired(delivery)));
+      });
+    });
+  }
+
+  async listOfEndpoint(
+    workspaceId: string,
+    endpointId: string,
+    query: DeliveryQuery,
+  ): Promise<Page<DeliveryResponse>> {
+    await this.endpoints.requireEverExisted(workspaceId, endpointId);
+    if ((query.endpointId ?? endpointId) !== endpointId) return EMPTY_PAGE;
+    return this.list(workspaceId, { ...query, endpointId });
+  }
+
+  async get(workspaceId: string, id: string): Promise<DeliveryDetail> {
+    const detail = await this.inOneSnapshot(async (snapshot) => {
+      const delivery = await findDelivery(snapshot, workspaceId, id);
+      if (!delivery) return undefined;
+      const hasBodyExpired = this.hasBodyExpired(delivery);
+      const attempts = (await loadAttempts(snapshot, [delivery])).map((attempt) =>
+        toAttemptResponse(attempt, hasBodyExpired),
+      );
+      const requestBody = hasBodyExpired ? null : await loadRequestBody(snapshot, delivery);
+      return { ...toDeliveryResponse(delivery, attempts.at(-1)), requestBody, attempts };
+    });
+    if (!detail) throw new Problem('WEBHOOK_DELIVERY_NOT_FOUND', 'This workspace has no such delivery');
+    return detail;
+  }
+
+  /** An unfinished delivery keeps its bodies. */
+  private hasBodyExpired(delivery: LoggedDelivery): boolean {
+    return delivery.finishedAt !== null && this.retention.hasExpired(delivery);
+  }
+
+  private async findArrival(workspaceId: string, id: string): Promise<DeliverySearch['event']> {
+    const event = await this.events.findOneBy({ workspaceId, id });
+    if (event) return event;
+    // A test has no event row, and is found by the time in its event's id.
+    const createdAtMs = timeOfId(id);
+    return createdAtMs === undefined ? undefined : { id, createdAt: new Date(createdAtMs) };
+  }
+
+  /** So that a delivery's status, its count and its attempts agree while it is being sent. */
+  private inOneSnapshot<Result>(read: (snapshot: Queryable) => Promise<Result>): Promise<Result> {
+    return this.database.general.transaction(async (transaction) => {
+      await transaction.query('set transaction isolation level repeatable read, read only');
+      return read(transaction);
+    });
+  }
+}
+
+async function loadRequestBody(database: Queryable, delivery: LoggedDelivery): Promise<string | null> {
+  const { eventSeq, createdAt } = delivery;
+  const body = (await loadBodies(database, [{ eventSeq, createdAtMs: createdAt.getTime() }])).get(eventSeq);
+  return body ? envelope({ ...delivery, occurredAtMs: body.occurredAtMs }, body.data) : null;
+}

@@ -1,0 +1,64 @@
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { Credentials } from '#domain/credentials.js';
+import { MASK } from '#domain/masking.js';
+import { matchesType } from '#domain/type-patterns.js';
+import { Destinations } from '#egress/destinations.js';
+import { SETTINGS, type Settings } from '#runtime/settings.js';
+import type { Caller } from '../auth/caller.js';
+import { EventTypesService } from '../event-types/event-types.service.js';
+import { PoliciesService } from '../policies/policies.service.js';
+import { Problem } from '../problems/problem.js';
+import { checkHeaders } from './custom-headers.js';
+import { splitUserinfo } from './userinfo.js';
+
+export type Target = { url: string } & Pick<Credentials, 'headers' | 'userinfo'>;
+
+/** The checks of an endpoint's fields that a schema cannot make. */
+@Injectable()
+export class EndpointRules implements OnApplicationShutdown {
+  private readonly destinations: Destinations;
+
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly eventTypes: EventTypesService,
+    private readonly policies: PoliciesService,
+  ) {
+    this.destinations = new Destinations(settings);
+  }
+
+  onApplicationShutdown(): void {
+    this.destinations.close();
+  }
+
+  async checkTarget(givenUrl: string, givenHeaders: Record<string, string>): Promise<Target> {
+    const { url, userinfo } = splitUserinfo(givenUrl);
+    if (userinfo?.username === MASK || userinfo?.password === MASK) {
+      throw Problem.inField('url', 'has masked credentials; give the real ones');
+    }
+    const prefix = this.settings.HOOKRAIL_HEADER_PREFIX;
+    const headers = checkHeaders(givenHeaders, { prefix, hasUserinfo: userinfo !== undefined });
+    const objection = await this.destinations.objection(new URL(url));
+    if (objection) throw Problem.inFields([{ field: 'url', message: objection }], 'WEBHOOK_URL_FORBIDDEN');
+    return { url, headers, userinfo };
+  }
+
+  /** The patterns, each once. */
+  async checkEventTypes(patterns: string[]): Promise<string[]> {
+    const names = await this.eventTypes.names();
+    const index = patterns.findIndex(
+      (pattern) => pattern !== '*' && !names.some((name) => matchesType(pattern, name)),
+    );
+    if (index < 0) return [...new Set(patterns)];
+    throw Problem.inField(
+      `eventTypes[${index}]`,
+      'matches no type in the catalog',
+      'WEBHOOK_EVENT_TYPE_INVALID',
+    );
+  }
+
+  async checkPolicy(caller: Caller, policy: string): Promise<void> {
+    if (!caller.isOperator)
+      throw Problem.inField('policy', 'is set by the operator alone', 'API_KEY_SCOPE_REQUIRED');
+    await this.policies.checkReference(policy);
+  }
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { storableText } from '#domain/names.js';
+import { SECRET_PREFIX } from '#domain/signing.js';
+import { endpointStatuses } from '#domain/states.js';
+import { pageQuerySchema } from '../http/paging.js';
+import { bodyOf, descriptionSchema, idSchema, timeSchema, timestampFields } from '../http/schemas.js';
+import { policyNameSchema } from '../policies/policies.schemas.js';
+
+const MOST_HEADERS = 10;
+const BASE64_KEY = /^[\w+/-]{11,}={0,2}$/;
+
+const urlSchema = storableText
+  .trim()
+  .max(2048)
+  // The parser would drop a line break in silence, and call another URL than the one on show.
+  .refine(
+    (text) => URL.canParse(text) && !/\p{Cc}/u.test(text),
+    'must be a URL such as https://example.com/hooks',
+  );
+
+const secretSchema = storableText
+  .min(8)
+  .max(512)
+  .refine(
+    (secret) => !secret.startsWith(SECRET_PREFIX) || BASE64_KEY.test(secret.slice(SECRET_PREFIX.length)),
+    `must have a key of at least 8 bytes in base64 after ${SECRET_PREFIX}`,
+  );
+
+const headersSchema = z
+  .record(z.string(), z.string())
+  .refine((headers) => Object.keys(headers).length <= MOST_HEADERS, `must be at most ${MOST_HEADERS}`);
+
+export const endpointResponseSchema = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    description: z.string(),
+    eventTypes: z.array(z.string()),
+    headers: z.record(z.string(), z.string()),
+    status: z.enum(endpointStatuses),
+    policy: z.string().nullable(),
+    failingSince: timeSchema.nullable(),
+    ...timestampFields,
+  })
+  .meta({ id: 'Endpoint' });
+export type EndpointResponse = z.output<typeof endpointResponseSchema>;
+
+export const createdEndpointSchema = endpointResponseSchema
+  .extend({ secret: z.string() })
+  .meta({ id: 'CreatedEndpoint' });
+export type CreatedEndpoint = z.output<typeof createdEndpointSchema>;
+
+export const newEndpointSchema = bodyOf(
+  endpointResponseSchema,
+  z.strictObject({
+    url: urlSchema,
+    description: descriptionSchema.prefault(''),
+    eventTypes: z.array(storableText).min(1).max(50).default(['*']),
+    headers: headersSchema.nullish(),
+    secret: secretSchema.nullish(),
+    status: z.enum(endpointStatuses).exclude(['DISABLED_FAILING']).default('ACTIVE'),
+    policy: policyNameSchema.nullable().default(null),
+  }),
+);
+export type NewEndpoint = z.output<typeof newEndpointSchema>;
+
+export const endpointQuerySchema = pageQuerySchema(idSchema);
+export type EndpointQuery = z.output<typeof endpointQuerySchema>;

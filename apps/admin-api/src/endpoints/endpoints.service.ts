@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import { InjectRepository } from '@nestjs/typeorm';
+import { Repository } from 'typeorm';
+import { EndpointEntity } from '#database/entities/endpoint.entity.js';
+import type { Credentials } from '#domain/credentials.js';
+import { newId } from '#domain/ids.js';
+import { Keyring } from '#domain/keyring.js';
+import { MASK } from '#domain/masking.js';
+import { newSigningSecret } from '#domain/signing.js';
+import type { WorkspaceCaller } from '../auth/caller.js';
+import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { Problem } from '../problems/problem.js';
+import { WorkspacesService } from '../workspaces/workspaces.service.js';
+import { EndpointRules } from './endpoint-rules.js';
+import type { CreatedEndpoint, EndpointQuery, EndpointResponse, NewEndpoint } from './endpoints.schemas.js';
+import { withMaskedUserinfo } from './userinfo.js';
+
+const notFound = () => new Problem('WEBHOOK_ENDPOINT_NOT_FOUND', 'This workspace has no such endpoint');
+
+@Injectable()
+export class EndpointsService {
+  constructor(
+    @InjectRepository(EndpointEntity) private readonly endpoints: Repository<EndpointEntity>,
+    private readonly workspaces: WorkspacesService,
+    private readonly rules: EndpointRules,
+    private readonly keyring: Keyring,
+  ) {}
+
+  async create(caller: WorkspaceCaller, fields: NewEndpoint): Promise<CreatedEndpoint> {
+    const { workspaceId } = caller;
+    const { description, status, policy } = fields;
+    if (policy !== null) await this.rules.checkPolicy(caller, policy);
+    const { url, headers, userinfo } = await this.rules.checkTarget(fields.url, fields.headers ?? {});
+    const eventTypes = await this.rules.checkEventTypes(fields.eventTypes);
+
+    const id = newId('whe');
+    const secret = fields.secret ?? newSigningSecret();
+    const credentials = this.keyring.seal({ secret, headers, userinfo } satisfies Credentials, id);
+    const endpoint = await this.endpoints.manager.transaction(async (transaction) => {
+      const { endpointLimit } = await this.workspaces.lock(transaction, workspaceId);
+      if ((await transaction.countBy(EndpointEntity, { workspaceId })) >= endpointLimit) {
+        throw new Problem(
+          'WEBHOOK_ENDPOINT_LIMIT_REACHED',
+          `This workspace has reached its endpoint limit of ${endpointLimit}`,
+        );
+      }
+      await transaction.insert(EndpointEntity, {
+        id,
+        workspaceId,
+        url,
+        description,
+        eventTypes,
+        credentials,
+        status,
+        policy,
+      });
+      return transaction.findOneByOrFail(EndpointEntity, { id });
+    });
+    return { ...this.toResponse(endpoint), secret };
+  }
+
+  async get(workspaceId: string, id: string): Promise<EndpointResponse> {
+    const endpoint = await this.endpoints.findOneBy({ workspaceId, id });
+    if (!endpoint) throw notFound();
+    return this.toResponse(endpoint);
+  }
+
+  async list(workspaceId: string, query: EndpointQuery): Promise<Page<EndpointResponse>> {
+    const page = await newestFirst(
+      this.endpoints.createQueryBuilder('endpoint').where({ workspaceId }),
+      'id',
+      query,
+    );
+    return mapPage(page, (endpoint) => this.toResponse(endpoint));
+  }
+
+  /** Passes for a deleted endpoint too, whose deliveries stay readable. */
+  async requireEverExisted(workspaceId: string, id: string): Promise<void> {
+    if (!(await this.endpoints.exists({ where: { workspaceId, id }, withDeleted: true }))) throw notFound();
+  }
+
+  private toResponse(endpoint: EndpointEntity): EndpointResponse {
+    const { headers, userinfo } = this.keyring.open<Credentials>(endpoint.credentials, endpoint.id);
+    return {
+      id: endpoint.id,
+      url: withMaskedUserinfo(endpoint.url, userinfo),
+      description: endpoint.description,
+      eventTypes: endpoint.eventTypes,
+      headers: Object.fromEntries(Object.keys(headers).map((name) => [name, MASK])),
+      status: endpoint.status,
+      policy: endpoint.policy,
+      failingSince: endpoint.failingSince?.toISOString() ?? null,
+      createdAt: endpoint.createdAt.toISOString(),
+      updatedAt: endpoint.updatedAt.toISOString(),
+    };
+  }
+}

@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { InjectRepository } from '@nestjs/typeorm';
+import { Repository } from 'typeorm';
+import { EventTypeEntity } from '#database/entities/event-type.entity.js';
+import { memberTexts } from '../http/json-body.js';
+import { newestFirst, type Page } from '../http/paging.js';
+import { Problem } from '../problems/problem.js';
+import { CatalogCache } from './catalog-cache.js';
+import type { EventTypeQuery, PutEventType } from './event-types.schemas.js';
+
+const notFound = () => new Problem('EVENT_TYPE_NOT_FOUND', 'The catalog has no such event type');
+
+@Injectable()
+export class EventTypesService {
+  constructor(
+    @InjectRepository(EventTypeEntity) private readonly eventTypes: Repository<EventTypeEntity>,
+    private readonly catalog: CatalogCache,
+  ) {}
+
+  /** `json` is the body that `fields` were read from. */
+  async put(name: string, fields: PutEventType, json: Buffer): Promise<EventTypeEntity> {
+    const texts = memberTexts(json);
+    await this.eventTypes.upsert(
+      {
+        name,
+        description: fields.description,
+        example: texts.get('example') ?? '{}',
+        schema: fields.schema === null ? null : (texts.get('schema') ?? null),
+      },
+      { conflictPaths: ['name'], skipUpdateIfNoValuesChanged: true },
+    );
+    this.catalog.invalidate();
+    return this.get(name);
+  }
+
+  async get(name: string): Promise<EventTypeEntity> {
+    const eventType = await this.eventTypes.findOneBy({ name });
+    if (!eventType) throw notFound();
+    return eventType;
+  }
+
+  list(query: EventTypeQuery): Promise<Page<EventTypeEntity>> {
+    return newestFirst(this.eventTypes.createQueryBuilder('type'), 'name', query);
+  }
+
+  async names(): Promise<string[]> {
+    return (await this.eventTypes.find({ select: { name: true } })).map(({ name }) => name);
+  }
+
+  async delete(name: string): Promise<void> {
+    const { affected } = await this.eventTypes.delete({ name });
+    if (!affected) throw notFound();
+    this.catalog.invalidate();
+  }
+}

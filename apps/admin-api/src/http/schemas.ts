@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { instantSchema, storableText } from '#domain/names.js';
+
+/** An id that Hookrail gave out. Any other text simply names nothing. */
+export const idSchema = storableText;
+
+export const timeSchema = z.iso.datetime();
+
+export const timestampFields = { createdAt: timeSchema, updatedAt: timeSchema };
+
+export const descriptionSchema = storableText
+  .max(2000)
+  .nullable()
+  .transform((text) => text ?? '');
+
+/** The `+` of a zone reads as a space in a query, unless it was escaped. */
+export const queryTimeSchema = z
+  .string()
+  .overwrite((text) => text.replace(/(?<=:\d\d(\.\d{1,9})?) (?=\d\d:?\d\d$)/, '+'))
+  .pipe(instantSchema)
+  .transform((ms) => new Date(ms));
+
+export const anyCaseOf = <const Words extends readonly string[]>(words: Words) =>
+  z.preprocess((word) => (typeof word === 'string' ? word.trim().toUpperCase() : word), z.enum(words));
+
+/** A request body that may carry the read-only fields of its resource, so that an answer can be sent back. */
+export function bodyOf<Body extends z.ZodObject>(resource: z.ZodObject, body: Body) {
+  const isReadOnly = (field: string) =>
+    Object.hasOwn(resource.shape, field) && !Object.hasOwn(body.shape, field);
+  return z.preprocess((value) => {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).filter(([field]) => !isReadOnly(field)));
+  }, body);
+}

@@ -1,0 +1,29 @@
+import type { FastifyInstance } from 'fastify';
+import { createApp, listen, serveProbes, type Service } from '#runtime/http-server.js';
+import type { Settings } from '#runtime/settings.js';
+import { AdminApiModule } from './admin-api.module.js';
+import { Authenticator } from './auth/authenticator.js';
+import { API_BASE, createAdapter } from './http/adapter.js';
+import { readBodiesAsBytes } from './http/body-bytes.js';
+
+const DEFAULT_PORT = 3000;
+const IDLE_CHECK_MS = 50;
+
+export async function startAdminApi(settings: Settings): Promise<Service> {
+  const app = await createApp(AdminApiModule.forRoot(settings), settings, createAdapter());
+  const fastify: FastifyInstance = app.getHttpAdapter().getInstance();
+  const authenticator = app.get(Authenticator);
+
+  app.setGlobalPrefix(API_BASE);
+  readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
+  serveProbes(app, (request) => authenticator.requireOperator(request));
+
+  return {
+    url: await listen(app, settings, DEFAULT_PORT),
+    async close() {
+      // A connection that is busy as the server closes would be kept alive after its answer.
+      const timer = setInterval(() => fastify.server.closeIdleConnections(), IDLE_CHECK_MS);
+      await app.close().finally(() => clearInterval(timer));
+    },
+  };
+}

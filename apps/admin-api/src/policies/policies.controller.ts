@@ -1,0 +1,38 @@
+import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { ApiResponse } from '@nestjs/swagger';
+import type { PolicyDefinition } from '#domain/policy.js';
+import { pageSchema } from '../http/paging.js';
+import {
+  policyNameSchema,
+  policyQuerySchema,
+  policyResponseSchema,
+  putPolicySchema,
+  type PolicyQuery,
+} from './policies.schemas.js';
+import { PoliciesService } from './policies.service.js';
+
+@Controller('policies')
+export class PoliciesController {
+  constructor(private readonly policies: PoliciesService) {}
+
+  @Put(':name')
+  @ApiResponse({ status: 200, standardSchema: policyResponseSchema })
+  put(
+    @Param('name', { schema: policyNameSchema }) name: string,
+    @Body({ schema: putPolicySchema }) definition: PolicyDefinition,
+  ) {
+    return this.policies.put(name, definition);
+  }
+
+  @Get()
+  @ApiResponse({ status: 200, standardSchema: pageSchema(policyResponseSchema) })
+  list(@Query({ schema: policyQuerySchema }) query: PolicyQuery) {
+    return this.policies.list(query);
+  }
+
+  @Get(':name')
+  @ApiResponse({ status: 200, standardSchema: policyResponseSchema })
+  get(@Param('name', { schema: policyNameSchema }) name: string) {
+    return this.policies.get(name);
+  }
+}

@@ -1,0 +1,34 @@
+import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiResponse } from '@nestjs/swagger';
+import { pageSchema } from '../http/paging.js';
+import { idSchema } from '../http/schemas.js';
+import {
+  rejectedEventQuerySchema,
+  rejectedEventResponseSchema,
+  type RejectedEventQuery,
+} from './rejected-events.schemas.js';
+import { RejectedEventsService } from './rejected-events.service.js';
+
+@Controller('rejected-events')
+export class RejectedEventsController {
+  constructor(private readonly rejectedEvents: RejectedEventsService) {}
+
+  @Get()
+  @ApiResponse({ status: 200, standardSchema: pageSchema(rejectedEventResponseSchema) })
+  list(@Query({ schema: rejectedEventQuerySchema }) query: RejectedEventQuery) {
+    return this.rejectedEvents.list(query);
+  }
+
+  @Get(':id')
+  @ApiResponse({ status: 200, standardSchema: rejectedEventResponseSchema })
+  get(@Param('id', { schema: idSchema }) id: string) {
+    return this.rejectedEvents.get(id);
+  }
+
+  @Post(':id/replay')
+  @HttpCode(202)
+  @ApiResponse({ status: 202, standardSchema: rejectedEventResponseSchema })
+  replay(@Param('id', { schema: idSchema }) id: string) {
+    return this.rejectedEvents.replay(id);
+  }
+}

@@ -1,0 +1,48 @@
+import { Body, Controller, Get, Param, Patch, Put, Query } from '@nestjs/common';
+import { ApiResponse } from '@nestjs/swagger';
+import { workspaceIdSchema } from '#domain/names.js';
+import { pageSchema } from '../http/paging.js';
+import {
+  patchWorkspaceSchema,
+  putWorkspaceSchema,
+  workspaceQuerySchema,
+  workspaceResponseSchema,
+  type WorkspaceFields,
+  type WorkspaceQuery,
+} from './workspaces.schemas.js';
+import { WorkspacesService } from './workspaces.service.js';
+
+@Controller('workspaces')
+export class WorkspacesController {
+  constructor(private readonly workspaces: WorkspacesService) {}
+
+  @Put(':id')
+  @ApiResponse({ status: 200, standardSchema: workspaceResponseSchema })
+  put(
+    @Param('id', { schema: workspaceIdSchema }) id: string,
+    @Body({ schema: putWorkspaceSchema }) fields: WorkspaceFields,
+  ) {
+    return this.workspaces.put(id, fields);
+  }
+
+  @Patch(':id')
+  @ApiResponse({ status: 200, standardSchema: workspaceResponseSchema })
+  patch(
+    @Param('id', { schema: workspaceIdSchema }) id: string,
+    @Body({ schema: patchWorkspaceSchema }) changes: Partial<WorkspaceFields>,
+  ) {
+    return this.workspaces.patch(id, changes);
+  }
+
+  @Get()
+  @ApiResponse({ status: 200, standardSchema: pageSchema(workspaceResponseSchema) })
+  list(@Query({ schema: workspaceQuerySchema }) query: WorkspaceQuery) {
+    return this.workspaces.list(query);
+  }
+
+  @Get(':id')
+  @ApiResponse({ status: 200, standardSchema: workspaceResponseSchema })
+  get(@Param('id', { schema: workspaceIdSchema }) id: string) {
+    return this.workspaces.get(id);
+  }
+}

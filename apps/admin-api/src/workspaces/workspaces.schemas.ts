@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { locales } from '#database/entities/workspace.entity.js';
+import { storableText, workspaceIdSchema } from '#domain/names.js';
+import { DEFAULT_POLICY } from '#domain/policy.js';
+import { workspaceStatuses } from '#domain/states.js';
+import { pageQuerySchema } from '../http/paging.js';
+import { bodyOf, timestampFields } from '../http/schemas.js';
+import { policyNameSchema } from '../policies/policies.schemas.js';
+
+const memberSchema = z.strictObject({
+  email: z.email({ pattern: z.regexes.html5Email, error: 'must be an e-mail address' }).max(254),
+  // Roles are the operator's own. Only OWNER and ADMIN mean something to Hookrail.
+  role: z
+    .string()
+    .regex(/^[\w-]{1,40}$/, 'must be a word such as OWNER, ADMIN or MEMBER')
+    .toUpperCase(),
+});
+
+const fields = {
+  name: storableText.trim().min(1).max(255),
+  members: z.array(memberSchema).max(1000),
+  status: z.enum(workspaceStatuses),
+  policy: policyNameSchema,
+  locale: z.enum(locales),
+  endpointLimit: z.int().min(0).max(100_000),
+};
+
+export const workspaceResponseSchema = z
+  .object({ id: z.string(), ...fields, ...timestampFields })
+  .meta({ id: 'Workspace' });
+export type WorkspaceResponse = z.output<typeof workspaceResponseSchema>;
+
+export const putWorkspaceSchema = bodyOf(
+  workspaceResponseSchema,
+  z.strictObject({
+    name: fields.name,
+    members: fields.members.default([]),
+    status: fields.status.default('ACTIVE'),
+    policy: fields.policy.default(DEFAULT_POLICY),
+    locale: fields.locale.default('en'),
+    endpointLimit: fields.endpointLimit.default(10),
+  }),
+);
+export type WorkspaceFields = z.output<typeof putWorkspaceSchema>;
+
+export const patchWorkspaceSchema = bodyOf(workspaceResponseSchema, z.strictObject(fields).partial());
+
+export const workspaceQuerySchema = pageQuerySchema(workspaceIdSchema);
+export type WorkspaceQuery = z.output<typeof workspaceQuerySchema>;
