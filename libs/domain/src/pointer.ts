@@ -17,7 +17,14 @@ const pointerSchema = z.object({
 /** Says that a delivery may be due. The lease decides, so an old or repeated pointer is harmless. */
 export type Pointer = z.output<typeof pointerSchema>;
 
-const recordSchema = z.object({ version: z.literal(1), pointers: z.array(pointerSchema) });
+const recordSchema = z.object({
+  version: z.literal(1),
+  /** When it was put on a rung. By the database's clock, like `dueAt`, as a broker's clock may be off. */
+  sentAt: z.number().optional(),
+  pointers: z.array(pointerSchema),
+});
+
+export type PointerRecord = z.output<typeof recordSchema>;
 
 export const wakeUp = (endpoint: string, partition: number): Pointer => ({
   endpoint,
@@ -26,14 +33,14 @@ export const wakeUp = (endpoint: string, partition: number): Pointer => ({
   bytes: 0,
 });
 
-export function encodePointers(pointers: Pointer[]): Buffer {
-  return Buffer.from(JSON.stringify({ version: 1, pointers }));
+export function encodePointers(pointers: Pointer[], sentAt?: number): Buffer {
+  return Buffer.from(JSON.stringify({ version: 1, sentAt, pointers }));
 }
 
 /** Returns nothing for a record that Hookrail did not write. */
-export function decodePointers(record: Buffer | null): Pointer[] | undefined {
+export function decodePointers(record: Buffer | null): PointerRecord | undefined {
   try {
-    return recordSchema.parse(JSON.parse(String(record))).pointers;
+    return recordSchema.parse(JSON.parse(String(record)));
   } catch {
     return undefined;
   }

@@ -35,7 +35,11 @@ export function nextHopRecords(
   for (const pointer of pointers) {
     const rung = rungFor(pointer.dueAt - nowMs);
     if (rung)
-      waiting.push({ topic: topics.delay(rung), key: pointer.endpoint, value: encodePointers([pointer]) });
+      waiting.push({
+        topic: topics.delay(rung),
+        key: pointer.endpoint,
+        value: encodePointers([pointer], Math.floor(nowMs)),
+      });
     else due.push(pointer);
   }
   return [...duePointerRecords(topics, due), ...waiting];

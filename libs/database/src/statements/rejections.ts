@@ -9,12 +9,14 @@ export type UnannouncedRejection = Pick<
   'id' | 'key' | 'body' | 'reason' | 'message' | 'isTruncated'
 >;
 
-export async function findUnannouncedRejections(database: Queryable): Promise<UnannouncedRejection[]> {
+export async function lockUnannouncedRejections(database: Queryable): Promise<UnannouncedRejection[]> {
   const { rows } = await database.query<UnannouncedRejection>(
     `select id, record_key as key, body, reason, message, is_truncated as "isTruncated"
      from (
        select *, sum(coalesce(octet_length(body), 0)) over (order by seq) as bytes
-       from (select * from hookrail.rejected_events where not is_announced order by seq limit 500) oldest
+       from (
+         select * from hookrail.rejected_events where not is_announced order by seq limit 500 for update skip locked
+       ) oldest
      ) sized
      where bytes <= $1 order by seq`,
     [MOST_BYTES],

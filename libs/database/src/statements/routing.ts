@@ -15,6 +15,7 @@ export interface Subscriber {
 export interface WorkspaceRouting {
   id: string;
   version: number;
+  exists: boolean;
   isDeleted: boolean;
   endpoints: Subscriber[];
 }
@@ -33,6 +34,7 @@ export async function loadWorkspaceRouting(database: Queryable, ids: string[]): 
     name: 'load-workspace-routing',
     text: `
       select asked.id, ${routingVersion('asked.id')} as version,
+        (select true from hookrail.workspaces where id = asked.id) is not null as exists,
         (select deleted_at from hookrail.workspaces where id = asked.id) is not null as "isDeleted",
         to_json(array(
           select json_build_object(

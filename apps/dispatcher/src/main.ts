@@ -1,0 +1,47 @@
+import { Database } from '#database/database.js';
+import { KafkaBatchTransport } from '#kafka/batch-transport.js';
+import { Cluster } from '#kafka/cluster.js';
+import { Publisher } from '#kafka/publisher.js';
+import { createApp, listen, serveProbes, type Service } from '#runtime/http-server.js';
+import { Readiness } from '#runtime/readiness.js';
+import { DispatcherModule } from './dispatcher.module.js';
+import { consumerGroups } from './groups.js';
+import type { Role } from './roles.js';
+import type { DispatcherSettings } from './settings.js';
+
+const DEFAULT_PORT = 3001;
+
+export async function startDispatcher(
+  settings: DispatcherSettings,
+  roles: readonly Role[],
+): Promise<Service> {
+  const database = new Database(settings.DATABASE_URL);
+  const cluster = Cluster.fromSettings(settings);
+  const publisher = new Publisher(cluster);
+  const groups = consumerGroups(cluster.topics).filter(({ name }) => roles.includes(name));
+  const transport = new KafkaBatchTransport(cluster, groups);
+
+  const app = await createApp(DispatcherModule.forRoles(roles, { database, cluster, publisher }), settings);
+  app.connectMicroservice({ strategy: transport });
+  serveProbes(app);
+  const readiness = app.get(Readiness);
+  readiness.add(
+    'database',
+    async () => void (await database.general.query('select from hookrail.endpoints limit 0')),
+  );
+  for (const [name, member] of transport.members) readiness.add(name, () => member.assertReady());
+
+  const disconnect = () => Promise.all([publisher.close(), database.close()]);
+  const url = await listen(app, settings, DEFAULT_PORT).catch(async (error: unknown) => {
+    await disconnect();
+    throw error;
+  });
+  await app.startAllMicroservices();
+
+  return {
+    url,
+    async close() {
+      await app.close().finally(disconnect);
+    },
+  };
+}

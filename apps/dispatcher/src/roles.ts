@@ -1,0 +1,2 @@
+export const roles = ['router', 'sender', 'ladder', 'housekeeping'] as const;
+export type Role = (typeof roles)[number];

@@ -1,0 +1,115 @@
+import type { Subscriber, WorkspaceRouting } from '#database/statements/routing.js';
+import type { KnownEvent, NewDelivery, NewEvent, NewRejection } from '#database/statements/store-batch.js';
+import { MAX_EVENT_BYTES, isRejection, rejectEvent, type Event, type Rejection } from '#domain/event.js';
+import { dataDigest, deliveryId, recordId } from '#domain/ids.js';
+import { matchesType } from '#domain/type-patterns.js';
+import type { FetchedRecord } from '#kafka/group-member.js';
+import type { EventResult } from '../metrics.js';
+import type { RoutingView } from './subscriptions.js';
+
+const MOST_DELIVERIES = 5000;
+const MOST_KEY_BYTES = 1024;
+
+export interface ReadRecord {
+  record: FetchedRecord;
+  content: Event | Rejection;
+}
+
+export const eventKey = ({ workspace, id }: { workspace: string; id: string }): string =>
+  `${workspace} ${id}`;
+
+/** Decides what a run of records becomes. It does no I/O, so it can be made again on newer subscriptions. */
+export class BatchPlan {
+  readonly events: (NewEvent & { result: EventResult })[] = [];
+  readonly deliveries: (NewDelivery & { partition: number })[] = [];
+  readonly rejections: NewRejection[] = [];
+  /** What became of the records that made no event. */
+  readonly otherResults: EventResult[] = [];
+  private readonly known: Map<string, KnownEvent>;
+
+  /** `stored` are events already in the database under ids that these records use. */
+  constructor(
+    private readonly view: RoutingView,
+    stored: KnownEvent[],
+  ) {
+    this.known = new Map(stored.map((event) => [eventKey(event), event]));
+  }
+
+  /** A wide fan-out ends the batch early, so that no statement grows without bound. */
+  get isFull(): boolean {
+    return this.deliveries.length >= MOST_DELIVERIES;
+  }
+
+  add({ record, content }: ReadRecord): void {
+    const workspace = this.view.workspaces.get(content.workspace ?? '');
+    if (workspace?.isDeleted) return void this.otherResults.push('deleted_workspace');
+    if (isRejection(content)) return this.reject(record, content);
+    const objection = this.view.catalog.check(content);
+    if (objection) return this.reject(record, objection);
+    this.accept(record, content, workspace!);
+  }
+
+  private accept(record: FetchedRecord, event: Event, routing: WorkspaceRouting): void {
+    const { workspace, id = recordId('evt', record), type, orderingKey, data } = event;
+    const key = eventKey({ workspace, id });
+    const digest = dataDigest(data);
+    const earlier = this.known.get(key);
+    if (earlier?.type === type && earlier.digest === digest) return void this.otherResults.push('repeat');
+    if (earlier) {
+      const message = `id ${id} is taken by an event with ${earlier.type === type ? 'other data' : 'another type'}`;
+      return this.reject(record, rejectEvent(event, { reason: 'ID_CONFLICT', field: 'id', message }));
+    }
+
+    const eventNumber = this.events.length + 1;
+    let result: EventResult = routing.exists ? 'unmatched' : 'no_workspace';
+    let skipped: Record<string, string> | undefined;
+    for (const endpoint of routing.endpoints) {
+      if (!subscribes(endpoint, type)) continue;
+      if (endpoint.status === 'DISABLED_FAILING') {
+        (skipped ??= {})[endpoint.id] = 'ENDPOINT_DISABLED';
+        continue;
+      }
+      result = 'routed';
+      this.deliveries.push({
+        id: deliveryId(record.timestamp, id, endpoint.id),
+        eventNumber,
+        eventId: id,
+        type,
+        orderingKey,
+        bytes: data.length,
+        endpoint: endpoint.id,
+        epoch: endpoint.epoch,
+        partition: endpoint.partition,
+      });
+    }
+    const planned = {
+      workspace,
+      id,
+      type,
+      orderingKey,
+      occurredAtMs: event.occurredAt ?? record.timestamp,
+      digest,
+      skipped: skipped && JSON.stringify(skipped),
+      data,
+      result,
+    };
+    this.events.push(planned);
+    this.known.set(key, planned);
+  }
+
+  private reject(record: FetchedRecord, rejection: Rejection): void {
+    const { value, key } = record;
+    this.otherResults.push('rejected');
+    this.rejections.push({
+      ...record,
+      ...rejection,
+      id: recordId('rej', record),
+      key: key?.subarray(0, MOST_KEY_BYTES) ?? null,
+      body: value?.subarray(0, MAX_EVENT_BYTES) ?? null,
+      isTruncated: (value?.length ?? 0) > MAX_EVENT_BYTES,
+    });
+  }
+}
+
+const subscribes = (endpoint: Subscriber, type: string) =>
+  endpoint.eventTypes.some((pattern) => matchesType(pattern, type));

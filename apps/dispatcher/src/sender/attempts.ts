@@ -1,0 +1,78 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { LeasedDelivery } from '#database/statements/leases.js';
+import { envelope } from '#domain/envelope.js';
+import { EXCERPT_BYTES } from '#domain/response-summary.js';
+import { sign } from '#domain/signing.js';
+import { HttpClient } from '#egress/http-client.js';
+import { SETTINGS } from '#runtime/settings.js';
+import { Clock } from '../clock.js';
+import type { DispatcherSettings } from '../settings.js';
+import type { Lease } from './leaser.js';
+import { judge, type Outcome } from './outcome.js';
+import type { Target } from './target.js';
+
+/** Signs and sends leased deliveries. */
+@Injectable()
+export class Attempts {
+  private readonly http: HttpClient;
+  private readonly names: Record<'eventId' | 'type' | 'attempt' | 'test', string>;
+
+  constructor(
+    private readonly clock: Clock,
+    @Inject(SETTINGS) settings: DispatcherSettings,
+  ) {
+    this.http = new HttpClient(settings, settings.HOOKRAIL_MAX_SOCKETS);
+    const prefix = settings.HOOKRAIL_HEADER_PREFIX;
+    this.names = {
+      eventId: `${prefix}event-id`,
+      type: `${prefix}event-type`,
+      attempt: `${prefix}attempt`,
+      test: `${prefix}test`,
+    };
+  }
+
+  /** Fails only on a fault of Hookrail's own, which must spend no attempt. */
+  make(target: Target, delivery: LeasedDelivery, { token, bodies }: Lease): Promise<Outcome> {
+    const stored = bodies.get(delivery.eventSeq);
+    if (!stored) return Promise.reject(new Error(`The body of ${delivery.id} is missing`));
+    const { occurredAtMs, data } = stored;
+    const { id, eventId, type, isTest } = delivery;
+    const body = Buffer.from(envelope({ id, eventId, type, occurredAtMs, isTest }, data));
+    const request = { target, delivery, token, bytes: body.length, startedAtMs: this.clock.now() };
+    return this.http
+      .post({
+        url: target.url,
+        headers: this.headers(target, delivery, body, request.startedAtMs),
+        body,
+        timeoutMs: target.policy.timeoutMs,
+        maxResponseBytes: EXCERPT_BYTES + target.masker.lookAheadBytes,
+      })
+      .then((answer) => judge(request, answer, this.clock.now()));
+  }
+
+  close(): void {
+    this.http.close();
+  }
+
+  private headers(target: Target, delivery: LeasedDelivery, body: Buffer, nowMs: number): string[] {
+    const { names } = this;
+    const { id } = delivery;
+    const timestamp = Math.floor(nowMs / 1000);
+    let signature = sign(target.key, id, timestamp, body);
+    if (target.previous && nowMs < target.previous.untilMs) {
+      signature += ` ${sign(target.previous.key, id, timestamp, body)}`;
+    }
+    // prettier-ignore
+    const headers = [
+      'webhook-id', id,
+      'webhook-timestamp', String(timestamp),
+      'webhook-signature', signature,
+      names.eventId, delivery.eventId,
+      names.type, delivery.type,
+      names.attempt, String(delivery.attemptCount + 1),
+      ...target.headers,
+    ];
+    if (delivery.isTest) headers.push(names.test, 'true');
+    return headers;
+  }
+}

@@ -1,0 +1,62 @@
+import type { DueCursor } from '#database/statements/due-deliveries.js';
+import type { Target } from './target.js';
+
+const FIRST_WIDTH = 8;
+const MAX_IN_FLIGHT = 64;
+
+/** What an answer says of the receiver's capacity. */
+export type Pressure = 'coping' | 'strained' | 'unknown';
+
+/** One endpoint's share of the sender: the ids of its next deliveries, and how many may be sent at once. */
+export class Lane {
+  target: Target | undefined;
+  /** False until its endpoint has been read, and again when that may have changed. */
+  isTargetCurrent = false;
+
+  /** Due deliveries in order, each with the size of its body. */
+  readonly queue = new Map<string, number>();
+  /** Taken from the queue, and not yet recorded or let go. */
+  readonly taken = new Set<string>();
+  /** Set while the lane is behind: the database has due deliveries after this point that the queue lacks. */
+  cursor: DueCursor | undefined;
+  isRefilling = false;
+  /** A delivery that the sweep found with no pointer. It counts as rescued if a refill confirms that. */
+  stray: string | undefined;
+
+  /** Requests that are being leased or are open, and their bytes. */
+  sockets = 0;
+  bytes = 0;
+  isSlow = false;
+  /** Open requests that have passed the time that makes a lane slow. */
+  lingering = 0;
+
+  private width = FIRST_WIDTH;
+
+  constructor(readonly id: string) {}
+
+  get hasRoom(): boolean {
+    return this.sockets < this.width;
+  }
+
+  get isIdle(): boolean {
+    return this.queue.size === 0 && this.taken.size === 0 && !this.cursor && !this.isRefilling;
+  }
+
+  knows(delivery: string): boolean {
+    return this.queue.has(delivery) || this.taken.has(delivery);
+  }
+
+  fallBehind(dueAt: number, position = 0): void {
+    const { cursor } = this;
+    if (!cursor || (dueAt - cursor.dueAt || position - cursor.position) < 0)
+      this.cursor = { dueAt, position };
+  }
+
+  /** One more for each success doubles the width with each round, but only while there is a use for it. */
+  adapt(pressure: Pressure): void {
+    if (pressure === 'strained') this.width = Math.ceil(this.width / 2);
+    else if (pressure === 'coping' && (this.queue.size > 0 || this.cursor || this.width < FIRST_WIDTH)) {
+      this.width = Math.min(this.width + 1, MAX_IN_FLIGHT);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import { EventEmitter } from 'node:events';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import type { Pointer } from '#domain/pointer.js';
+import { Lane } from './lane.js';
+
+const MOST_QUEUED_PER_LANE = 1024;
+const MOST_QUEUED = 100_000;
+/** Every lane may queue this many, so that others' backlogs cannot send its deliveries the long way. */
+const ALWAYS_QUEUED = 4;
+const REFILL_BELOW = 128;
+const MOST_RESTING_LANES = 10_000;
+
+/** All lanes, and which of them can send or need something from the database. */
+@Injectable()
+export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
+  /** Lanes with something to send and room for it, by workspace. */
+  readonly ready = new Map<string, Set<Lane>>();
+  /** Lanes whose endpoint must be read, or whose queue must be refilled. */
+  readonly hungry = new Set<Lane>();
+
+  private readonly active = new Map<string, Lane>();
+  /** An idle lane keeps its endpoint and width for a while, which saves a query when work comes again. */
+  private readonly resting = new LRUCache<string, Lane>({ max: MOST_RESTING_LANES });
+  private queued = 0;
+
+  /** The caller must `review` the lane once it has changed it. */
+  get(endpoint: string): Lane {
+    let lane = this.active.get(endpoint);
+    if (!lane) this.active.set(endpoint, (lane = this.resting.get(endpoint) ?? new Lane(endpoint)));
+    return lane;
+  }
+
+  /** A lane that is full drops the pointer and falls behind, so that its backlog stays on disk. */
+  offer({ endpoint, delivery, dueAt, bytes }: Pointer): void {
+    const lane = this.get(endpoint);
+    if (!delivery || lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
+    else this.enqueue(lane, delivery, bytes);
+    this.review(lane);
+  }
+
+  roomIn(lane: Lane): number {
+    const most = this.queued < MOST_QUEUED ? MOST_QUEUED_PER_LANE : ALWAYS_QUEUED;
+    return Math.max(0, most - lane.queue.size);
+  }
+
+  enqueue(lane: Lane, delivery: string, bytes: number): void {
+    if (lane.knows(delivery)) return;
+    lane.queue.set(delivery, bytes);
+    this.queued++;
+  }
+
+  take(lane: Lane, delivery: string): void {
+    lane.queue.delete(delivery);
+    lane.taken.add(delivery);
+    this.queued--;
+  }
+
+  /** Forgets what a lane has not begun. The database still has it. */
+  empty(lane: Lane): void {
+    this.queued -= lane.queue.size;
+    lane.queue.clear();
+    lane.cursor = undefined;
+    this.review(lane);
+  }
+
+  /** Files a lane by its state, and tells whoever can act on it. */
+  review(lane: Lane): void {
+    const hasWork = lane.queue.size > 0;
+    const needsRefill = lane.cursor && lane.queue.size < REFILL_BELOW && this.roomIn(lane) > 0;
+    if (lane.isTargetCurrent ? needsRefill : !lane.isIdle) {
+      this.hungry.add(lane);
+      this.emit('hungry');
+    } else this.hungry.delete(lane);
+
+    if (hasWork && lane.isTargetCurrent && lane.hasRoom) this.markReady(lane);
+    else this.unmarkReady(lane);
+
+    if (lane.isIdle && this.active.get(lane.id) === lane) {
+      this.active.delete(lane.id);
+      this.resting.set(lane.id, lane);
+    }
+  }
+
+  /** Puts a lane that has had its turn behind its workspace's others, and that behind the other workspaces. */
+  sendToBack(lane: Lane): void {
+    const { workspace } = lane.target!;
+    this.unmarkReady(lane);
+    const others = this.ready.get(workspace);
+    if (others && this.ready.delete(workspace)) this.ready.set(workspace, others);
+    this.review(lane);
+  }
+
+  private markReady(lane: Lane): void {
+    const { workspace } = lane.target!;
+    const others = this.ready.get(workspace);
+    if (others?.has(lane)) return;
+    if (others) others.add(lane);
+    else this.ready.set(workspace, new Set([lane]));
+    this.emit('ready');
+  }
+
+  private unmarkReady(lane: Lane): void {
+    const workspace = lane.target?.workspace ?? '';
+    const others = this.ready.get(workspace);
+    if (others?.delete(lane) && others.size === 0) this.ready.delete(workspace);
+  }
+}

@@ -1,0 +1,69 @@
+import { randomInt } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database/database.js';
+import { loadBodies, type EventBody } from '#database/statements/bodies.js';
+import { giveBackLeases, leaseDeliveries, type LeasedDelivery } from '#database/statements/leases.js';
+import { persist } from '#runtime/persist.js';
+import { Ownership } from './ownership.js';
+import type { Target } from './target.js';
+
+/** A pause or a new secret holds a second after it is made, so a lease older than that starts no request. */
+const FRESH_MS = 900;
+/** Beyond the timeout: time to start the request and to record its outcome. */
+const LEASE_MARGIN_MS = 6000;
+
+export interface Lease {
+  token: number;
+  deliveries: Map<string, LeasedDelivery>;
+  bodies: Map<number, EventBody>;
+}
+
+@Injectable()
+export class Leaser {
+  constructor(
+    private readonly database: Database,
+    private readonly ownership: Ownership,
+  ) {}
+
+  /** Leases what it may of these deliveries, and returns while that is fresh. It waits out an outage. */
+  async lease(ids: string[], targets: Target[], signal: AbortSignal): Promise<Lease> {
+    const token = randomInt(2 ** 48 - 1);
+    const endpoints = targets.map(({ id, version, policy }) => ({
+      id,
+      version,
+      leaseMs: policy.timeoutMs + LEASE_MARGIN_MS,
+    }));
+    const bodies = new Map<number, EventBody>();
+    let rounds = 0;
+
+    const renewUntilFresh = async () => {
+      while (!signal.aborted) {
+        const askedAt = performance.now();
+        rounds++;
+        const request = { token, claims: this.ownership.claims, deliveries: ids, endpoints };
+        const leased = await leaseDeliveries(this.database.hot, request);
+        const deliveries = new Map(leased.map((delivery) => [delivery.id, delivery]));
+        // An earlier round may hold some that have been paused or taken away since.
+        if (rounds > 1 && leased.length < ids.length) {
+          const refused = ids.filter((id) => !deliveries.has(id));
+          await giveBackLeases(this.database.general, token, refused);
+        }
+        const lacking = leased.filter(({ eventSeq }) => !bodies.has(eventSeq));
+        if (lacking.length > 0) {
+          for (const [seq, body] of await loadBodies(this.database.general, lacking)) bodies.set(seq, body);
+        }
+        if (performance.now() - askedAt < FRESH_MS) return deliveries;
+      }
+      return undefined;
+    };
+
+    const deliveries = await persist('lease deliveries', renewUntilFresh, signal);
+    if (!deliveries) await this.giveBack(token, ids);
+    return { token, deliveries: deliveries ?? new Map(), bodies };
+  }
+
+  /** Should this fail, the leases run out by themselves. */
+  async giveBack(token: number, ids: string[]): Promise<void> {
+    await giveBackLeases(this.database.general, token, ids).catch(() => {});
+  }
+}

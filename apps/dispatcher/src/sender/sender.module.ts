@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { Attempts } from './attempts.js';
+import { LaneFeeder } from './lane-feeder.js';
+import { Lanes } from './lanes.js';
+import { Leaser } from './leaser.js';
+import { Ownership } from './ownership.js';
+import { Recorder } from './recorder.js';
+import { SenderController } from './sender.controller.js';
+import { Sender } from './sender.js';
+import { Sweep } from './sweep.js';
+
+@Module({
+  controllers: [SenderController],
+  providers: [Sender, Lanes, LaneFeeder, Leaser, Attempts, Recorder, Ownership, Sweep],
+})
+export class SenderModule {}
