@@ -1,0 +1,8 @@
+import { readSettings } from '#runtime/settings.js';
+import { startAdminApi } from '../../admin-api/src/main.js';
+import { serve } from './serve.js';
+
+export async function api(): Promise<void> {
+  const settings = readSettings(process.env);
+  await serve('API', () => startAdminApi(settings));
+}
