@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import type { Cluster } from '#kafka/cluster.js';
 
 export interface TopicRecord {
   partition: number;
@@ -18,4 +19,18 @@ export async function readTopic(brokers: string, topic: string): Promise<TopicRe
     { lines: true },
   );
   return stdout.map((line) => JSON.parse(line));
+}
+
+/** How many records a consumer group has yet to commit on a topic. */
+export function lagOf(cluster: Cluster, group: string, topic: string): Promise<number> {
+  return cluster.withAdmin(async (admin) => {
+    const ends = await admin.fetchTopicOffsets(topic);
+    const [{ partitions }] = await admin.fetchOffsets({
+      groupId: cluster.topics.group(group),
+      topics: [topic],
+    });
+    const committed = (id: number) =>
+      Math.max(0, Number(partitions.find(({ partition }) => partition === id)!.offset));
+    return ends.reduce((lag, { partition, high }) => lag + Number(high) - committed(partition), 0);
+  });
 }

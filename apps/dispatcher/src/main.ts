@@ -25,10 +25,9 @@ export async function startDispatcher(
   app.connectMicroservice({ strategy: transport });
   serveProbes(app);
   const readiness = app.get(Readiness);
-  readiness.add(
-    'database',
-    async () => void (await database.general.query('select from hookrail.endpoints limit 0')),
-  );
+  readiness.add('database', async () => {
+    await database.general.query('select from hookrail.endpoints limit 0');
+  });
   for (const [name, member] of transport.members) readiness.add(name, () => member.assertReady());
 
   const disconnect = () => Promise.all([publisher.close(), database.close()]);
