@@ -71,17 +71,25 @@ export async function listDeliveries(database: Queryable, search: DeliverySearch
 
   const limit = bind(search.limit);
   const shared = conditions(search, bind).join(' and ');
-  const page = (source: string, condition: string) =>
-    `(${source} where ${shared} and ${condition} order by created_at desc, event_seq desc limit ${limit})`;
+  const isOfType = type === undefined ? 'true' : `type = ${bind(type)}`;
+  const page = (source: string, indexed: string, ...others: string[]) => `(
+    ${source} where ${shared} and ${indexed} and ${unindexed(others.join(' and '))}
+    order by created_at desc, event_seq desc limit ${limit})`;
 
   const ranges: string[] = [];
-  if (open.length > 0) ranges.push(page(OPEN, statuses ? `${OPEN_STATUS} = any(${bind(open)})` : 'true'));
-  if (final.length === finalStatuses.length && (type !== undefined || orderingKey !== undefined)) {
-    ranges.push(page(FINISHED, 'true'));
-  } else if (final.length > 0) {
-    ranges.push(
-      `select page.* from unnest(${bind(final)}::text[]) wanted, lateral ${page(FINISHED, 'status = wanted')} page`,
-    );
+  if (open.length > 0) ranges.push(page(OPEN, 'true', isOfType, `${OPEN_STATUS} = any(${bind(open)})`));
+  if (final.length > 0) {
+    // The narrowest index leads: a key has fewer deliveries than a failing status, and that fewer than a type.
+    const wanted = `${bind(final)}::text[]`;
+    if (orderingKey !== undefined) {
+      ranges.push(page(FINISHED, 'true', isOfType, `status = any(${wanted})`));
+    } else if (type !== undefined && final.includes('SUCCEEDED')) {
+      ranges.push(page(FINISHED, isOfType, `status = any(${wanted})`));
+    } else {
+      ranges.push(
+        `select page.* from unnest(${wanted}) wanted, lateral ${page(FINISHED, 'status = wanted', isOfType)} page`,
+      );
+    }
   }
 
   const { rows } = await database.query<LoggedDelivery>(
@@ -95,9 +103,11 @@ export async function listDeliveries(database: Queryable, search: DeliverySearch
 
 type Bind = (value: unknown) => string;
 
-function conditions({ type, orderingKey, event, since, until, after }: DeliverySearch, bind: Bind): string[] {
+/** Hides a condition from the planner, which then neither picks an index by it nor expects it to be rare. */
+const unindexed = (condition: string) => `coalesce(${condition}, false)`;
+
+function conditions({ orderingKey, event, since, until, after }: DeliverySearch, bind: Bind): string[] {
   const all = ['endpoint_id = endpoint.id'];
-  if (type !== undefined) all.push(`type = ${bind(type)}`);
   if (orderingKey !== undefined) all.push(`ordering_key = ${bind(orderingKey)}`);
   if (event) all.push(`created_at = ${bind(event.createdAt)}`, `event_id = ${bind(event.id)}`);
   if (event?.seq !== undefined) all.push(`event_seq = ${bind(event.seq)}`);
