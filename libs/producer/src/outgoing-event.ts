@@ -1,0 +1,21 @@
+import type { RawJson } from './raw-json.js';
+
+interface EventFields {
+  workspace: string;
+  /** The idempotency key within the workspace. Default: a new id. */
+  id?: string;
+  /** Default: when Kafka receives the event. */
+  occurredAt?: Date | string;
+  /** Events of one workspace that share a key stay in the order of their `publish` calls. */
+  orderingKey?: string;
+}
+
+/** One of the events in `Events`, a map from each event type to its data. */
+export type OutgoingEvent<Events = Record<string, unknown>> = {
+  [Type in keyof Events & string]: EventFields & { type: Type; data: Events[Type] | RawJson };
+}[keyof Events & string];
+
+/** For each type in `Events`, the body of its `PUT /event-types/{name}`. */
+export type EventCatalog<Events> = {
+  [Type in keyof Events]: { description: string; example: Events[Type] };
+};
