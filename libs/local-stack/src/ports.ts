@@ -15,11 +15,13 @@ export async function choosePorts<Name extends string>(
   for (const name of names) {
     const path = join(dir, `${name}.port`);
     const last = Number(await readIfPresent(path));
-    ports[name] = (await isFree(last)) ? last : await getPort({ host: LOOPBACK, port: candidates() });
+    ports[name] = (await isFree(last)) ? last : await freePort();
     if (ports[name] !== last) await writeWhole(path, `${ports[name]}\n`);
   }
   return ports;
 }
+
+export const freePort = (): Promise<number> => getPort({ host: LOOPBACK, port: candidates() });
 
 // Below the range of outgoing connections, one of which could take the port while its service is down.
 const candidates = () => Array.from({ length: 50 }, () => randomInt(15_000, 32_000));
