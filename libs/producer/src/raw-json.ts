@@ -1,6 +1,6 @@
 export class RawJson {
-  // Makes the type nominal, so that a plain object with a `text` is not taken for one.
-  declare private readonly brand: never;
+  // Keeps the compiler from taking a plain object with a `text` for one.
+  readonly [Symbol.toStringTag] = 'RawJson';
 
   constructor(readonly text: string) {}
 }
