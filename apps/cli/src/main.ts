@@ -3,8 +3,18 @@
 import { Command } from 'commander';
 import { UserError } from '#runtime/user-error.js';
 import { roles } from '../../dispatcher/src/roles.js';
+import type { DevOptions } from './dev/dev.js';
+import type { ListenOptions } from './listen/listen.js';
 
 const program = new Command('hookrail').description('Webhook delivery on Kafka and PostgreSQL');
+
+program
+  .command('dev')
+  .description('run everything on this machine: Kafka, PostgreSQL, the API, a dispatcher and a demo')
+  .option('--no-demo', 'leave out the demo')
+  .option('--services-only', 'run only Kafka and PostgreSQL')
+  .option('--dir <folder>', 'where data, keys, logs and the env file are kept', '.hookrail')
+  .action(async (options: DevOptions) => (await import('./dev/dev.js')).dev(options));
 
 program
   .command('migrate')
@@ -23,6 +33,19 @@ program
   .action(async (options: { roles: string[] }) =>
     (await import('./dispatcher.js')).dispatcher(options.roles),
   );
+
+program
+  .command('publish')
+  .description('check a file of events, then publish it')
+  .argument('[file]', 'JSON or JSON Lines; standard input when absent or -')
+  .action(async (file?: string) => (await import('./publish/publish.js')).publish(file));
+
+program
+  .command('listen')
+  .description('receive webhooks on this machine, verify them and print them')
+  .option('--port <port>', 'the port to listen on (default: PORT, or 4000)')
+  .option('--secret <secret>', "the endpoint's signing secret")
+  .action(async (options: ListenOptions) => (await import('./listen/listen.js')).listen(options));
 
 try {
   await program.parseAsync();
