@@ -1,4 +1,5 @@
 import { Controller } from '@nestjs/common';
+import { Ctx, Payload } from '@nestjs/microservices';
 import type { Pointer } from '#domain/pointer.js';
 import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
@@ -40,7 +41,7 @@ export class LadderController {
   }
 
   @OnFetched('ladder')
-  async fetched(batches: PartitionBatch[], assignment: Assignment): Promise<void> {
+  async fetched(@Payload() batches: PartitionBatch[], @Ctx() assignment: Assignment): Promise<void> {
     const rungs = batches.map((batch) => ({ batch, waiting: this.read(batch) }));
     // Holding waits until nothing can fail: after a failure, the batches are fetched again.
     await Promise.all(rungs.map(({ batch, waiting }) => this.forwardDue(batch, waiting, assignment)));
