@@ -49,7 +49,7 @@ it("delivers what Java's producer committed in each codec, and nothing that it a
   const endpoint = await stack.endpoint();
   const source = fileURLToPath(new URL('../support/ProduceInJava.java', import.meta.url));
   const program = ['-XX:TieredStopAtLevel=1', '-cp', inject('kafkaClasspath'), source];
-  await execa((await findJava()).executable, [...program, brokers, stack.topics.events, endpoint.workspace]);
+  await execa((await findJava()).program, [...program, brokers, stack.topics.events, endpoint.workspace]);
 
   await until('no lag', async () => (await lagOf(stack.cluster, 'router', stack.topics.events)) === 0);
   const requests = await endpoint.receiver.waitForCount(codecs.length * 51);

@@ -1,67 +1,37 @@
+import { asBytes, readingsOf } from './escapes.js';
+
 export const MASK = '********';
 
 /** A shorter secret, such as the header value `2`, is masked only where it stands as a word. */
 const SHORTEST_MASKED_ANYWHERE = 4;
-const WORD_CHARACTER = /\w/;
-/** `\u0026` for one character is the longest spelling that is looked for. */
+/** As in `\u0026` and `%5C%22`. */
 const MOST_BYTES_PER_ESCAPE = 6;
 
-/** Each byte as one character, so that positions count bytes and broken UTF-8 cannot hide a secret. */
-const asBytes = (text: string) => Buffer.from(text).toString('latin1');
-const hex = (character: string, digits: number) => character.charCodeAt(0).toString(16).padStart(digits, '0');
-
-const namedEntities: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
-const anyCase = (digits: string) => digits.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
-const literal = (text: string) => asBytes(text).replace(/[^]/g, (byte) => `\\x${hex(byte, 2)}`);
-
-/** Matches a character as it is, and as JSON, URLs and HTML escape it. */
-function spellings(character: string): string {
-  if (WORD_CHARACTER.test(character)) return character;
-  const point = character.codePointAt(0)!;
-  const forms = [
-    `\\\\${literal(character)}`,
-    character.replace(/[^]/g, (unit) => `\\\\u${anyCase(hex(unit, 4))}`),
-    asBytes(character).replace(/[^]/g, (byte) => `%${anyCase(hex(byte, 2))}`),
-    `&#(?:0*${point}|x0*${anyCase(point.toString(16))});`,
-    ...(namedEntities[character] ? [`&${namedEntities[character]};`] : []),
-    ...(character === ' ' ? ['\\+'] : []),
-    literal(character),
-  ];
-  return `(?:${forms.join('|')})`;
-}
-
-function patternOf(secret: string): string {
-  // A run of backslashes is matched whole: one by one, its spellings would backtrack exponentially.
-  const pattern = secret.replace(/\\+|[^]/gu, (part) =>
-    part[0] === '\\' ? `(?:\\\\|%5[cC]){${part.length},${2 * part.length}}` : spellings(part),
-  );
-  return secret.length < SHORTEST_MASKED_ANYWHERE ? `(?<!\\w)${pattern}(?!\\w)` : pattern;
-}
-
-/** Hides a set of secrets in what a receiver sent back. */
+/** Hides a set of secrets in what a receiver sent back, however it escaped them. */
 export class Masker {
   /** How far past a cut to read, to see a secret that the cut would split. */
   readonly lookAheadBytes: number;
+  private readonly needles: string[];
   private readonly shortest: number;
-  private compiled: RegExp[] | undefined;
 
   constructor(private readonly secrets: string[]) {
-    this.secrets = [...new Set(secrets)].filter(Boolean);
-    const lengths = this.secrets.map((secret) => Buffer.byteLength(secret));
+    // Undoing URL escapes turns a plus that was left as it is into a space.
+    const spellings = secrets.flatMap((secret) => [secret, secret.replaceAll('+', ' ')]);
+    this.needles = [...new Set(spellings)].filter((text) => text.trim()).map(asBytes);
+    const lengths = this.needles.map(({ length }) => length);
     this.lookAheadBytes = Math.max(0, ...lengths) * MOST_BYTES_PER_ESCAPE;
     this.shortest = Math.min(...lengths);
   }
 
   and(secrets: string[]): Masker {
-    return secrets.length === 0 ? this : new Masker([...this.secrets, ...secrets]);
+    return new Masker([...this.secrets, ...secrets]);
   }
 
   /** The first `limit` bytes as storable text, with every secret that starts within them masked. */
   excerpt(bytes: Buffer, limit: number): string {
-    const hidden = this.find(bytes);
     let text = '';
     let at = 0;
-    for (const [start, end] of hidden) {
+    for (const [start, end] of this.find(bytes.subarray(0, limit + this.lookAheadBytes))) {
       if (start >= limit) break;
       if (start >= at) text += bytes.toString('utf8', at, start) + MASK;
       at = Math.max(at, end);
@@ -70,28 +40,22 @@ export class Masker {
     return cut(text.replaceAll('\0', '\uFFFD'), limit);
   }
 
-  /** Each secret is sought alone, so that one which overlaps another is still hidden whole. */
   private find(bytes: Buffer): [start: number, end: number][] {
-    if (bytes.length < this.shortest) return [];
-    this.compiled ??= this.secrets.flatMap(pieces).map((secret) => new RegExp(patternOf(secret), 'g'));
-    const text = bytes.toString('latin1');
     const found: [number, number][] = [];
-    for (const pattern of this.compiled) {
-      for (let match; (match = pattern.exec(text));) found.push([match.index, pattern.lastIndex]);
+    if (bytes.length < this.shortest) return found;
+    for (const reading of readingsOf(bytes.toString('latin1'))) {
+      const { text } = reading;
+      for (const needle of this.needles) {
+        for (let start, end = 0; (start = text.indexOf(needle, end)) >= 0;) {
+          end = start + needle.length;
+          const isInsideWord = /\w/.test((text[start - 1] ?? '') + (text[end] ?? ''));
+          if (needle.length < SHORTEST_MASKED_ANYWHERE && isInsideWord) continue;
+          found.push([reading.origin(start), reading.origin(end)]);
+        }
+      }
     }
     return found.sort(([a], [b]) => a - b);
   }
-}
-
-/** Long secrets are sought in overlapping pieces, which keeps each pattern small enough to compile. */
-function pieces(secret: string): string[] {
-  const characters = Array.from(secret);
-  const size = 128;
-  if (characters.length <= size) return [secret];
-  const starts = Array.from({ length: Math.ceil(characters.length / (size - 1)) }, (_, index) =>
-    Math.min(index * (size - 1), characters.length - size),
-  );
-  return starts.map((start) => characters.slice(start, start + size).join(''));
 }
 
 function characterStart(bytes: Buffer, at: number): number {

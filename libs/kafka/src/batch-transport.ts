@@ -21,7 +21,7 @@ const handles = (event: keyof GroupHandlers) => (group: string) =>
 /** Marks the controller method that gets a group's new `Assignment`. */
 export const OnAssigned = handles('assigned');
 
-/** Marks the controller method that gets each fetch as `PartitionBatch[]`, and then the `Assignment`. */
+/** Marks the controller method that gets each fetch as `PartitionBatch[]`, with the `Assignment` as its context. */
 export const OnFetched = handles('fetched');
 
 /**

@@ -87,7 +87,8 @@ export class GroupMember {
         await this.consume();
       } catch (error) {
         this.crashedSinceFetch = true;
-        reportFault(`The ${this.options.name} cannot read from Kafka; trying again`, error);
+        if (isCoordinatorStarting(error)) log.debug({ error }, 'Waiting for the group coordinator');
+        else reportFault(`The ${this.options.name} cannot read from Kafka; trying again`, error);
       }
       if (signal.aborted) await this.joined?.batcher.drained().then(() => this.commit());
       this.leave();
@@ -204,6 +205,10 @@ export class GroupMember {
     await this.joined?.assignment.commit().catch((error: unknown) => log.debug({ error }, 'Cannot commit'));
   }
 }
+
+/** The usual course of things on a broker that is new, or has just started. */
+const isCoordinatorStarting = (error: unknown) =>
+  /^(GROUP_LOAD_IN_PROGRESS|NOT_COORDINATOR_FOR_GROUP)$/.test(String((error as { type?: string }).type));
 
 function toBatch({ batch }: EachBatchPayload, assignment: Assignment): PartitionBatch {
   const { topic, partition, fetchedOffset } = batch as typeof batch & { fetchedOffset: string };
