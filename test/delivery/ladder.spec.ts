@@ -121,7 +121,7 @@ describe.concurrent('retries', () => {
   it('are rescued by the sweep, and counted, when no ladder runs', async () => {
     await using own = await startStack({ dispatchers: 0 });
     const dispatcher = await own.start(['dispatcher', '--roles', 'router,sender']);
-    const endpoint = await own.endpoint({ reply: failFirst(1), policy: { waits: ['2s'] } });
+    const endpoint = await own.endpoint({ reply: failFirst(1), policy: { waits: ['5s'] } });
     await own.delivery(endpoint, await own.publish(endpoint), 'SUCCEEDED');
 
     expect(await dispatcher.metric(RESCUES)).toBe(1);
