@@ -52,7 +52,7 @@ describe.concurrent("the receiver's answer", () => {
     [200, 'SUCCEEDED'],
     [500, 'FAILED'],
   ] as const)('is decided by its status %i when the body drips for ever', async ([status, ending]) => {
-    let closed;
+    let closed!: Promise<void>;
     function reply({ response }) {
       response.writeHead(status).write('.');
       const dripping = setInterval(() => response.write('.'), 200);

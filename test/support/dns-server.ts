@@ -2,7 +2,8 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import dnsPacket from 'dns-packet';
 
-type Answer = string | 'NXDOMAIN' | 'SERVFAIL' | 'silence';
+/** An address, or `NXDOMAIN`, `SERVFAIL` or `silence`. */
+type Answer = string;
 
 const responseCodes: Record<string, number> = { SERVFAIL: 2, NXDOMAIN: 3 };
 

@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { startLocalStack } from '#local-stack/local-stack.js';
 
 /** A Kafka and a PostgreSQL that a test may stop. Spread `addresses` into the options of `startStack`. */
-export async function startOwnServices() {
+export async function startOwnServices(
+  postgresOptions: { sharedBuffers?: string } = { sharedBuffers: '64MB' },
+) {
   const dir = await mkdtemp(join(tmpdir(), 'hookrail-test-'));
-  const services = await startLocalStack({ dir, postgres: { sharedBuffers: '64MB' } });
+  const services = await startLocalStack({ dir, postgres: postgresOptions });
   const { kafka, postgres } = services;
   return {
     kafka,

@@ -1,0 +1,90 @@
+import { createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { Pool } from 'undici';
+import { Publisher } from '#kafka/publisher.js';
+import { TYPE, type Stack } from '../test/support/stack.js';
+
+export interface BenchEvent {
+  id: string;
+  workspace: string;
+  /** Where its workspace's endpoints are, for the baseline. */
+  paths: string[];
+  data: string;
+}
+
+/** A way of publishing, with how hard a flood leans on it. */
+export interface Intake {
+  eventsPerCall: number;
+  callsAtOnce: number;
+  publish(events: BenchEvent[]): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+const asRecord = ({ id, workspace, data }: BenchEvent) =>
+  `{"id":"${id}","workspace":"${workspace}","type":"${TYPE}","data":${data}}`;
+
+function poster(origin: string) {
+  const pool = new Pool(origin, { connections: 64 });
+  return {
+    async post(path: string, headers: Record<string, string>, body: string) {
+      const { statusCode, body: answer } = await pool.request({ method: 'POST', path, headers, body });
+      await answer.dump();
+      if (statusCode >= 300) throw new Error(`POST ${path} answered ${statusCode}`);
+    },
+    close: () => pool.destroy(),
+  };
+}
+
+/** The baseline, which tracks this machine's speed: it signs and posts, and stores and retries nothing. */
+export function bareIntake(receiver: string): Intake {
+  const http = poster(receiver);
+  const key = randomBytes(32);
+  function deliver(path: string, data: string) {
+    const id = randomUUID();
+    const timestamp = String(Math.floor(Date.now() / 1000));
+    const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${data}`).digest('base64');
+    const headers = {
+      'content-type': 'application/json',
+      'webhook-id': id,
+      'webhook-timestamp': timestamp,
+      'webhook-signature': `v1,${signature}`,
+    };
+    return http.post(path, headers, data);
+  }
+  return {
+    eventsPerCall: 1,
+    callsAtOnce: 64,
+    publish: ([event]) => Promise.all(event!.paths.map((path) => deliver(path, event!.data))),
+    close: http.close,
+  };
+}
+
+export function kafkaIntake({ cluster, topics }: Stack): Intake {
+  const publisher = new Publisher(cluster);
+  return {
+    eventsPerCall: 200,
+    callsAtOnce: 1,
+    publish: (events) =>
+      publisher.publish(
+        events.map((event) => ({
+          topic: topics.events,
+          key: event.workspace,
+          value: Buffer.from(asRecord(event)),
+        })),
+      ),
+    close: () => publisher.close(),
+  };
+}
+
+export function httpIntake({ api, env }: Stack): Intake {
+  const http = poster(api.url);
+  const headers = {
+    'content-type': 'application/json',
+    authorization: `Bearer ${env.HOOKRAIL_OPERATOR_KEY}`,
+  };
+  return {
+    eventsPerCall: 1,
+    callsAtOnce: 64,
+    publish: ([event]) => http.post('/api/v1/events', headers, asRecord(event!)),
+    close: http.close,
+  };
+}
