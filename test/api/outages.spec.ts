@@ -1,0 +1,64 @@
+import { afterAll, expect, it } from 'vitest';
+import { apiClient } from '../support/api-client.js';
+import { startOwnServices } from '../support/own-services.js';
+import { TYPE, freshSettings, startStack } from '../support/stack.js';
+import { expectProblem } from './expectations.js';
+
+const services = await startOwnServices();
+const stack = await startStack({ ...services.addresses, dispatchers: 0 });
+afterAll(async () => {
+  await stack[Symbol.asyncDispose]();
+  await services[Symbol.asyncDispose]();
+});
+
+const workspace = await stack.workspace();
+const publish = () => stack.call('POST', '/events', { body: { workspace, type: TYPE, data: {} } });
+const readiness = async ({ url }: { url: string }) => (await fetch(`${url}/readyz`)).json();
+
+it('is not ready, and answers 503, until the database is migrated', async () => {
+  const { DATABASE_URL } = await freshSettings(services.addresses);
+  const server = await stack.start(['api'], { DATABASE_URL });
+  const { call } = apiClient(() => server.url, stack.env.HOOKRAIL_OPERATOR_KEY);
+
+  expect(await readiness(server)).toMatchObject({
+    details: { database: { message: expect.stringContaining('migrate') } },
+  });
+  expectProblem(await call('GET', '/workspaces'), 503, 'SERVICE_UNAVAILABLE');
+  expect(await server.stop()).toBe(0);
+});
+
+it('still publishes while the database is away, starts without it, and carries on once it is back', async () => {
+  expect((await publish()).status).toBe(202);
+  await services.postgres.stop();
+  const late = await stack.start(['api']);
+  const { call } = apiClient(() => late.url, stack.env.HOOKRAIL_OPERATOR_KEY);
+
+  for (const path of ['/workspaces', '/deliveries']) {
+    expectProblem(await stack.call('GET', path, { workspace }), 503, 'SERVICE_UNAVAILABLE');
+    expectProblem(await call('GET', path, { workspace }), 503, 'SERVICE_UNAVAILABLE');
+  }
+  expect((await publish()).status).toBe(202);
+  expect((await fetch(`${late.url}/healthz`)).status).toBe(200);
+  expect(await readiness(stack.api)).toMatchObject({
+    details: { database: { status: 'down' }, kafka: { status: 'up' } },
+  });
+
+  await services.postgres.start();
+  await Promise.all([stack.api.ready(), late.ready()]);
+  expect((await stack.call('GET', '/deliveries', { workspace })).status).toBe(200);
+  expect((await call('GET', '/workspaces')).status).toBe(200);
+  expect(await late.stop()).toBe(0);
+});
+
+it('refuses events while Kafka is away, serves the rest, and carries on once it is back', async () => {
+  await services.kafka.kill();
+
+  const [answer, report] = await Promise.all([publish(), readiness(stack.api)]);
+  expectProblem(answer, 503, 'SERVICE_UNAVAILABLE');
+  expect(report).toMatchObject({ details: { database: { status: 'up' }, kafka: { status: 'down' } } });
+  expect((await stack.call('GET', '/workspaces')).status).toBe(200);
+
+  await services.kafka.start();
+  await stack.api.ready();
+  expect((await publish()).status).toBe(202);
+});
