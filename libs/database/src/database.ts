@@ -3,11 +3,10 @@ import pg from 'pg';
 const STATEMENT_TIMEOUT_MS = 20_000;
 
 /**
- * Hot statements are planned once, perhaps while their tables are empty. These settings leave the planner
- * nothing but the index that each statement names, which stays right at any size.
+ * The delivery path's tables can grow a thousandfold before their statistics catch up. These settings leave
+ * the planner nothing but the index that each statement names, which stays right at any size.
  */
-const FIXED_PLANS = [
-  'plan_cache_mode=force_generic_plan',
+const INDEXES_ONLY = [
   'enable_seqscan=off',
   'enable_bitmapscan=off',
   'enable_hashjoin=off',
@@ -22,7 +21,9 @@ export function connectionOptions(url: string, settings: string[] = []): pg.Pool
   return {
     connectionString: url,
     application_name: 'hookrail',
-    options: ['jit=off', ...settings].map((setting) => `-c ${setting}`).join(' '),
+    options: ['jit=off', 'max_parallel_workers_per_gather=0', ...settings]
+      .map((setting) => `-c ${setting}`)
+      .join(' '),
     types,
     keepAlive: true,
     connectionTimeoutMillis: 5000,
@@ -62,13 +63,19 @@ export class Pool extends pg.Pool {
 
 /** Connections for work that goes by plain SQL. The API's TypeORM has its own. */
 export class Database {
-  /** For the named statements that every delivery passes through. */
+  /** For the named statements that every delivery passes through, which are planned once. */
   readonly hot: Pool;
+  /** For reading bodies. Planning each read lets it lock only the partitions that it needs. */
+  readonly bodies: Pool;
   /** For everything else, planned at each use. */
   readonly general: Pool;
 
   constructor(url: string) {
-    this.hot = new Pool({ ...connectionOptions(url, FIXED_PLANS), max: 6 });
+    this.hot = new Pool({
+      ...connectionOptions(url, [...INDEXES_ONLY, 'plan_cache_mode=force_generic_plan']),
+      max: 6,
+    });
+    this.bodies = new Pool({ ...connectionOptions(url, INDEXES_ONLY), max: 1 });
     this.general = new Pool({ ...connectionOptions(url), max: 6 });
   }
 
@@ -80,6 +87,6 @@ export class Database {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.hot.end(), this.general.end()]);
+    await Promise.all([this.hot.end(), this.bodies.end(), this.general.end()]);
   }
 }

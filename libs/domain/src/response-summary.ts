@@ -31,3 +31,9 @@ export function summariseResponse(
     .map((name) => [show(name), SENSITIVE.test(name) ? MASK : show(String(headers[name]))] as const);
   return { headers: Object.fromEntries(kept), body: masker.excerpt(body, EXCERPT_BYTES) };
 }
+
+const STOCK_BODY =
+  /^(?:ok|success|accepted|received|true|\{ ?(?:"(?:ok|success|received)": ?true|"status": ?"(?:ok|success)")? ?\})?\n?$/i;
+
+/** What most receivers answer with. It says nothing of anyone, so it need not be stored where it can be erased. */
+export const isStockBody = (body: string): boolean => STOCK_BODY.test(body);

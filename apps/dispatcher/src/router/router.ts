@@ -114,10 +114,8 @@ function* boundedChunks(records: FetchedRecord[]): Generator<FetchedRecord[]> {
   }
 }
 
-function versionsOf({ catalogVersion, workspaces }: RoutingView): Map<string, number> {
-  const versions = new Map([[CATALOG_SCOPE, catalogVersion]]);
-  for (const { id, version } of workspaces.values()) versions.set(id, version);
-  return versions;
+function versionsOf({ catalogVersion, workspaces }: RoutingView): RoutedBatch['versions'] {
+  return [{ id: CATALOG_SCOPE, version: catalogVersion }, ...workspaces.values()];
 }
 
 function asUnstorable({ record, content }: ReadRecord, error: unknown): ReadRecord {

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Database } from '#database/database.js';
-import { findDueDeliveries, type DueDelivery } from '#database/statements/due-deliveries.js';
+import { findDueDeliveries, type DueDelivery, type Refill } from '#database/statements/due-deliveries.js';
 import { abandonExpiredLeases } from '#database/statements/leases.js';
 import { loadSendingEndpoints, type SendingEndpoint } from '#database/statements/sending-endpoints.js';
 import { Keyring } from '#domain/keyring.js';
@@ -110,9 +110,7 @@ export class LaneFeeder implements OnModuleDestroy {
     }
   }
 
-  private async findDue(
-    requests: Parameters<typeof findDueDeliveries>[1],
-  ): Promise<Map<string, DueDelivery[]>> {
+  private async findDue(requests: Refill[]): Promise<Map<string, DueDelivery[]>> {
     const rows = await findDueDeliveries(this.database.hot, requests);
     // A lease of our own may also have run out, while its outcome waits for the database.
     const abandoned = rows.filter(

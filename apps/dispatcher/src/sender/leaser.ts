@@ -50,7 +50,7 @@ export class Leaser {
         }
         const lacking = leased.filter(({ eventSeq }) => !bodies.has(eventSeq));
         if (lacking.length > 0) {
-          for (const [seq, body] of await loadBodies(this.database.general, lacking)) bodies.set(seq, body);
+          for (const [seq, body] of await loadBodies(this.database.bodies, lacking)) bodies.set(seq, body);
         }
         if (performance.now() - askedAt < FRESH_MS) return deliveries;
       }

@@ -1,6 +1,6 @@
 import type { LeasedDelivery } from '#database/statements/leases.js';
 import type { Attempt } from '#database/statements/outcomes.js';
-import { summariseResponse } from '#domain/response-summary.js';
+import { isStockBody, summariseResponse } from '#domain/response-summary.js';
 import { nextWaitMs, retryAfterMs } from '#domain/schedule.js';
 import type { Answer } from '#egress/exchange.js';
 import type { Pressure } from './lane.js';
@@ -16,27 +16,47 @@ export interface SentRequest {
   startedAtMs: number;
 }
 
-export interface Outcome {
-  request: SentRequest;
-  attempt: Attempt;
+export interface Outcome extends Attempt {
+  target: Target;
+  bytes: number;
   /** Absent when the delivery has succeeded or run out. `from` is the attempt's end, by `performance.now()`. */
-  retry?: { waitMs: number; from: number; cycleStartedMs: number };
+  retry: { waitMs: number; from: number; cycleStartedMs: number } | undefined;
 }
 
-export const isSuccess = ({ attempt }: Outcome): boolean => attempt.errorCode === null;
+export const isSuccess = ({ errorCode }: Outcome): boolean => errorCode === null;
 
 export function pressureOf(outcome: Outcome): Pressure {
   if (isSuccess(outcome)) return 'coping';
-  const status = outcome.attempt.responseStatus;
-  return status === null || OVERLOAD_STATUSES.has(status) ? 'strained' : 'unknown';
+  return outcome.status === null || OVERLOAD_STATUSES.has(outcome.status) ? 'strained' : 'unknown';
 }
 
 /** Turns an answer into a line of the log, and decides what comes next. */
 export function judge(request: SentRequest, answer: Answer, endedAtMs: number): Outcome {
-  const attempt = toAttempt(request, answer, endedAtMs);
-  if (attempt.errorCode === null) return { request, attempt };
+  const outcome = blankOutcome(request, endedAtMs);
+  if (answer.kind === 'unreachable') {
+    outcome.errorCode = answer.code;
+    // A certificate's names, for one, are the receiver's own text.
+    outcome.errorMessage = answer.message.slice(0, 500).replace(/[\p{Cc}\p{Cs}]/gu, ' ');
+    outcome.retry = planRetry(request, endedAtMs, 0);
+    return outcome;
+  }
 
-  const { target, delivery, startedAtMs } = request;
+  const { status } = answer;
+  const { headers, body } = summariseResponse(answer.headers, answer.body, request.target.masker);
+  outcome.status = status;
+  outcome.headers = JSON.stringify(headers);
+  if (isStockBody(body)) outcome.stockBody = body;
+  else outcome.body = body;
+  if (status >= 300) {
+    outcome.errorCode = 'HTTP_STATUS';
+    outcome.errorMessage = `The receiver answered ${status}${status < 400 ? '; redirects are not followed' : ''}`;
+    const askedMs = retryAfterMs(status, answer.headers['retry-after']?.toString(), endedAtMs);
+    outcome.retry = planRetry(request, endedAtMs, askedMs);
+  }
+  return outcome;
+}
+
+function planRetry({ target, delivery, startedAtMs }: SentRequest, endedAtMs: number, askedMs: number) {
   const cycleStartedMs = delivery.cycleStartedMs ?? Math.floor(startedAtMs - target.heldMs);
   const cycle = {
     isTest: delivery.isTest,
@@ -44,48 +64,36 @@ export function judge(request: SentRequest, answer: Answer, endedAtMs: number): 
     failures: delivery.cycleFailures + 1,
     elapsedMs: endedAtMs - target.heldMs - cycleStartedMs,
   };
-  const askedMs =
-    answer.kind === 'response'
-      ? retryAfterMs(answer.status, answer.headers['retry-after']?.toString(), endedAtMs)
-      : 0;
   const waitMs = nextWaitMs(target.policy, cycle, Math.random(), askedMs);
-  return {
-    request,
-    attempt,
-    retry: waitMs === null ? undefined : { waitMs, from: performance.now(), cycleStartedMs },
-  };
+  return waitMs === null ? undefined : { waitMs, from: performance.now(), cycleStartedMs };
 }
 
-function toAttempt(
-  { target, delivery, startedAtMs }: SentRequest,
-  answer: Answer,
+function blankOutcome(
+  { target, delivery, token, bytes, startedAtMs }: SentRequest,
   endedAtMs: number,
-): Attempt {
-  const attempt: Attempt = {
-    deliveryId: delivery.id,
+): Outcome {
+  return {
+    id: delivery.id,
+    eventSeq: delivery.eventSeq,
     createdAtMs: delivery.createdAtMs,
+    eventId: delivery.eventId,
+    type: delivery.type,
+    orderingKey: delivery.orderingKey,
+    isTest: delivery.isTest,
+    resendCount: delivery.resendCount,
+    endpoint: target.id,
+    target,
+    token,
+    bytes,
     number: delivery.attemptCount + 1,
     startedAtMs: Math.floor(startedAtMs),
     durationMs: Math.max(0, Math.floor(endedAtMs - startedAtMs)),
-    responseStatus: null,
-    responseHeaders: null,
-    responseBody: null,
+    status: null,
+    headers: null,
+    stockBody: null,
+    body: null,
     errorCode: null,
     errorMessage: null,
+    retry: undefined,
   };
-  if (answer.kind === 'unreachable') {
-    // A certificate's names, for one, are the receiver's own text.
-    const errorMessage = answer.message.slice(0, 500).replace(/[\p{Cc}\p{Cs}]/gu, ' ');
-    return { ...attempt, errorCode: answer.code, errorMessage };
-  }
-  const { status } = answer;
-  const { headers, body } = summariseResponse(answer.headers, answer.body, target.masker);
-  attempt.responseStatus = status;
-  attempt.responseHeaders = JSON.stringify(headers);
-  attempt.responseBody = body;
-  if (status >= 300) {
-    attempt.errorCode = 'HTTP_STATUS';
-    attempt.errorMessage = `The receiver answered ${status}${status < 400 ? '; redirects are not followed' : ''}`;
-  }
-  return attempt;
 }

@@ -1,8 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { isolateFaults } from '#database/isolate-faults.js';
-import { recordOutcomes, type Applied, type Transitions } from '#database/statements/outcomes.js';
-import type { Pointer } from '#domain/pointer.js';
+import {
+  recordOtherOutcomes,
+  recordSuccesses,
+  type Moved,
+  type OtherOutcomes,
+} from '#database/statements/outcomes.js';
 import { Cluster } from '#kafka/cluster.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
@@ -62,47 +66,46 @@ export class Recorder {
   }
 
   private async write(outcomes: Outcome[]): Promise<void> {
-    const attempts = outcomes.map(({ attempt }) => attempt);
-    const applied = await recordOutcomes(this.database.hot, attempts, transitions(outcomes));
-    const successes = outcomes.filter(isSuccess).length;
-    metrics.attempts.inc({ outcome: 'success' }, successes);
-    metrics.attempts.inc({ outcome: 'failure' }, outcomes.length - successes);
-    if (successes === outcomes.length) return;
-    // Not awaited, so that an outage of Kafka holds up no outcomes.
+    const { hot } = this.database;
+    const successes = outcomes.filter(isSuccess);
+    const late = new Set(
+      successes.length > 0 ? (await recordSuccesses(hot, successes)).map(({ id }) => id) : [],
+    );
+    const others = outcomes.filter((outcome) => !isSuccess(outcome) || late.has(outcome.id));
+    if (others.length > 0) this.climbLadder(others, await recordOtherOutcomes(hot, transitions(others)));
+    metrics.attempts.inc({ outcome: 'success' }, successes.length);
+    metrics.attempts.inc({ outcome: 'failure' }, outcomes.length - successes.length);
+  }
+
+  /** Not awaited, so that an outage of Kafka holds up no outcomes. */
+  private climbLadder(outcomes: Outcome[], moved: Moved[]): void {
+    const dueTimes = new Map(moved.map(({ id, dueAt }) => [id, dueAt]));
+    const pointers = outcomes.flatMap(({ id, endpoint, target: { partition }, bytes }) => {
+      const dueAt = dueTimes.get(id);
+      return dueAt ? { delivery: id, endpoint, partition, dueAt, bytes } : [];
+    });
     this.publisher
-      .publish(nextHopRecords(this.cluster.topics, retryPointers(outcomes, applied), this.clock.now()))
+      .publish(nextHopRecords(this.cluster.topics, pointers, this.clock.now()))
       .catch((error: unknown) =>
         reportFault('Cannot put retries on the ladder; the sweep will find them', error),
       );
   }
 }
 
-function transitions(outcomes: Outcome[]): Transitions {
+function transitions(attempts: Outcome[]): OtherOutcomes {
   const now = performance.now();
-  const next: Transitions = { finish: {}, retry: {} };
-  for (const outcome of outcomes) {
-    const { request, retry } = outcome;
-    const { id } = request.delivery;
-    if (retry)
-      next.retry[id] = [request.token, Math.ceil(retry.from + retry.waitMs - now), retry.cycleStartedMs];
-    else next.finish[id] = [request.token, isSuccess(outcome) ? 'SUCCEEDED' : 'FAILED'];
+  const next: OtherOutcomes = { attempts, exhausted: [], retries: {} };
+  for (const outcome of attempts) {
+    const { id, token, retry } = outcome;
+    if (retry) next.retries[id] = [token, Math.ceil(retry.from + retry.waitMs - now), retry.cycleStartedMs];
+    else if (!isSuccess(outcome)) next.exhausted.push(outcome);
   }
   return next;
 }
 
-function retryPointers(outcomes: Outcome[], applied: Applied): Pointer[] {
-  return outcomes.flatMap(({ request: { delivery, target, bytes } }) => {
-    const dueAt = applied.dueAt[delivery.id];
-    return dueAt
-      ? { delivery: delivery.id, endpoint: target.id, partition: target.partition, dueAt, bytes }
-      : [];
-  });
-}
-
-function withoutText(outcome: Outcome): Outcome {
-  const errorMessage = outcome.attempt.errorCode;
-  return {
-    ...outcome,
-    attempt: { ...outcome.attempt, responseHeaders: null, responseBody: null, errorMessage },
-  };
-}
+const withoutText = (outcome: Outcome): Outcome => ({
+  ...outcome,
+  headers: null,
+  body: null,
+  errorMessage: outcome.errorCode,
+});

@@ -49,11 +49,8 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     if (claims.length === 0) return INTERVAL_MS;
 
     const startedAt = performance.now();
-    const { owned, deliveries } = await findOverdue(
-      this.database.hot,
-      claims,
-      rebuildingUntil ? 0 : GRACE_MS,
-    );
+    const byMs = rebuildingUntil ? 0 : GRACE_MS;
+    const { owned, deliveries } = (await findOverdue(this.database.hot, { claims, byMs }))[0]!;
     for (const { endpoint, id, dueAt, isLeaseExpired } of deliveries) {
       const lane = this.lanes.get(endpoint);
       if (!lane.knows(id)) {

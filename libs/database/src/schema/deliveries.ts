@@ -38,7 +38,9 @@ create table hookrail.open_deliveries (
   autovacuum_vacuum_cost_delay = 0
 );
 create index on hookrail.open_deliveries (endpoint_id, due_at, position);
-create index on hookrail.open_deliveries (endpoint_id, created_at, event_seq);
+-- For listing. A delivery that is due since it arrived is in the same order in the index above.
+create index on hookrail.open_deliveries (endpoint_id, created_at, event_seq)
+  where due_at is distinct from created_at;
 create index on hookrail.open_deliveries (endpoint_id) where is_test;
 create index on hookrail.open_deliveries (endpoint_id, ordering_key, position) where ordering_key is not null;
 
@@ -46,8 +48,12 @@ create table hookrail.finished_deliveries (
   event_seq bigint not null,
   created_at ${TIME} not null,
   finished_at ${TIME} not null,
+  -- A successful attempt is kept here rather than among the attempts, which saves most deliveries a row.
+  started_at ${TIME},
+  duration_ms integer,
   attempt_count integer not null,
   resend_count integer not null,
+  response_status smallint,
   is_test boolean not null,
   id ${NAME} not null,
   endpoint_id ${NAME} not null,
@@ -55,6 +61,8 @@ create table hookrail.finished_deliveries (
   event_id ${NAME} not null,
   type ${NAME} not null,
   ordering_key ${NAME},
+  response_headers json,
+  stock_body text,
   primary key (id, created_at)
 ) partition by range (created_at);
 -- Each index costs every delivery. A workspace's log is its endpoints' logs merged, and an event's
@@ -73,12 +81,14 @@ create table hookrail.attempts (
   response_status smallint,
   delivery_id ${NAME} not null,
   response_headers json,
+  stock_body text,
   error_code text,
   error_message text,
   primary key (delivery_id, number, created_at)
 ) partition by range (created_at);
 
--- Apart from the attempts, since bodies go sooner. An empty body has no row.
+-- Apart from the attempts, since bodies go sooner. A stock body, such as "ok" or none at all,
+-- holds nothing to erase and stays with its attempt.
 create table hookrail.response_bodies (
   created_at ${TIME} not null,
   number integer not null,

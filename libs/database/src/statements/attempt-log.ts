@@ -9,7 +9,6 @@ export interface LoggedAttempt {
   durationMs: number | null;
   responseStatus: number | null;
   responseHeaders: Record<string, string> | null;
-  /** Null also for an empty body, which has no row. */
   responseBody: string | null;
   errorCode: AttemptErrorCode | null;
   errorMessage: string | null;
@@ -24,15 +23,25 @@ export async function loadAttempts(
   if (deliveries.length === 0) return [];
   const times = deliveries.map(({ createdAt }) => createdAt.getTime());
   // The span of times lets the planner leave out the partitions that none of them falls in.
-  const ofDelivery =
-    'delivery_id = asked.id and created_at = asked.created_at and created_at between $3 and $4';
+  const of = (id: string) =>
+    `${id} = asked.id and created_at = asked.created_at and created_at between $3 and $4`;
+  const answer = 'started_at, duration_ms, response_status, response_headers, stock_body';
   const { rows } = await database.query<LoggedAttempt>(
     `select asked.id as "deliveryId", number, started_at as "startedAt", duration_ms as "durationMs",
        response_status as "responseStatus", response_headers as "responseHeaders",
        error_code as "errorCode", error_message as "errorMessage",
-       (select body from hookrail.response_bodies where ${ofDelivery} and number = attempt.number) as "responseBody"
+       coalesce(stock_body, (
+         select body from hookrail.response_bodies where ${of('delivery_id')} and number = attempt.number
+       )) as "responseBody"
      from unnest($1::text[], $2::timestamptz[]) asked (id, created_at), lateral (
-       select * from hookrail.attempts where ${ofDelivery} order by number desc limit $5
+       -- A write that was repeated after its answer was lost leaves a success in both tables.
+       select distinct on (number) * from (
+         (select number, ${answer}, error_code, error_message from hookrail.attempts
+          where ${of('delivery_id')} order by number desc limit $5)
+         union all
+         select attempt_count, ${answer}, null, null from hookrail.finished_deliveries
+         where ${of('id')} and started_at is not null
+       ) logged order by number desc limit $5
      ) attempt
      order by number`,
     [

@@ -1,3 +1,4 @@
+import { binaryArray } from '../binary-arrays.js';
 import type { Queryable } from '../database.js';
 import { toMs } from './sql.js';
 
@@ -7,7 +8,7 @@ export interface EventBody {
   data: string;
 }
 
-/** Each body once. Planned at each use, so that it opens only the partitions that these times fall in. */
+/** Each body once. The times narrow the search to their partitions. */
 export async function loadBodies(
   database: Queryable,
   events: readonly { eventSeq: number; createdAtMs: number }[],
@@ -16,8 +17,8 @@ export async function loadBodies(
   const times = events.map(({ createdAtMs }) => createdAtMs);
   const { rows } = await database.query<EventBody>(
     `select event_seq as "eventSeq", ${toMs('occurred_at')} as "occurredAtMs", data from hookrail.event_bodies
-     where event_seq = any($1) and created_at between $2 and $3`,
-    [[...seqs], new Date(Math.min(...times)), new Date(Math.max(...times))],
+     where event_seq = any($1::bigint[]) and created_at between $2 and $3`,
+    [binaryArray('bigint', [...seqs]), new Date(Math.min(...times)), new Date(Math.max(...times))],
   );
   return new Map(rows.map((body) => [body.eventSeq, body]));
 }

@@ -35,10 +35,17 @@ const OPEN_STATUS = `case when lease_token is not null then 'SENDING' when cycle
 const SHARED_COLUMNS = `id, endpoint_id as "endpointId", event_seq as "eventSeq", event_id as "eventId", type,
   ordering_key as "orderingKey", is_test as "isTest", attempt_count as "attemptCount", created_at as "createdAt"`;
 
-const OPEN = `
+const openIn = (source: string) => `
   select ${SHARED_COLUMNS}, ${OPEN_STATUS} as status,
     case when lease_token is null then due_at end as "nextAttemptAt", null::timestamptz as "finishedAt"
-  from hookrail.open_deliveries`;
+  from ${source}`;
+const OPEN = openIn('hookrail.open_deliveries');
+/** Deliveries that have been due since they arrived, under the names by which the due index orders them. */
+const UNTRIED = openIn(`(
+  select id, endpoint_id, position as event_seq, event_id, type, ordering_key, is_test, attempt_count,
+    due_at as created_at, due_at, lease_token, cycle_failures
+  from hookrail.open_deliveries where due_at <= now() + interval '1 s' and coalesce(due_at = created_at, false)
+) untried`);
 const FINISHED = `
   select ${SHARED_COLUMNS}, status, null::timestamptz as "nextAttemptAt", finished_at as "finishedAt"
   from hookrail.finished_deliveries`;
@@ -77,7 +84,11 @@ export async function listDeliveries(database: Queryable, search: DeliverySearch
     order by created_at desc, event_seq desc limit ${limit})`;
 
   const ranges: string[] = [];
-  if (open.length > 0) ranges.push(page(OPEN, 'true', isOfType, `${OPEN_STATUS} = any(${bind(open)})`));
+  if (open.length > 0) {
+    const hasStatus = `${OPEN_STATUS} = any(${bind(open)})`;
+    ranges.push(page(OPEN, 'due_at is distinct from created_at', isOfType, hasStatus));
+    if (open.some((status) => status !== 'RETRYING')) ranges.push(page(UNTRIED, 'true', isOfType, hasStatus));
+  }
   if (final.length > 0) {
     // The narrowest index leads: a key has fewer deliveries than a failing status, and that fewer than a type.
     const wanted = `${bind(final)}::text[]`;

@@ -1,15 +1,18 @@
 import type { Queryable } from '../database.js';
+import type { Parameters } from '../statement.js';
 
 export interface PartitionClaim {
   partition: number;
   epoch: number;
 }
 
-/** SQL for those of the claims in two array parameters that no later owner has replaced. */
-export const stillOwned = (partitions: string, epochs: string): string => `array(
-  select claim.partition from unnest(${partitions}::int[], ${epochs}::bigint[]) claim (partition, epoch)
-  where claim.epoch = (select epoch from hookrail.delivery_partitions where partition = claim.partition)
-)`;
+/** SQL for an array of the claimed partitions that no later owner has taken. */
+export function stillOwned<Input extends { claims: PartitionClaim[] }>(given: Parameters<Input>): string {
+  return `array(
+    select partition from ${given.table('claim', ({ claims }) => claims, { partition: 'int', epoch: 'bigint' })}
+    where epoch = (select epoch from hookrail.delivery_partitions where partition = claim.partition)
+  )`;
+}
 
 /** Takes partitions over, after which their earlier owners can lease nothing. */
 export async function claimPartitions(database: Queryable, partitions: number[]): Promise<PartitionClaim[]> {

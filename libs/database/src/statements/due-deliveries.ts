@@ -1,6 +1,6 @@
-import type { Queryable } from '../database.js';
+import { statement } from '../statement.js';
 import { stillOwned, type PartitionClaim } from './delivery-partitions.js';
-import { columns, fromMs, toMs } from './sql.js';
+import { toMs } from './sql.js';
 
 /** A place in an endpoint's deliveries, which are in order of due time and then position. */
 export interface DueCursor {
@@ -40,21 +40,24 @@ const endpointState = (id: string) => `
   select id, partition, epoch, held_since is null and status = 'ACTIVE' and deleted_at is null as is_open
   from hookrail.endpoints where id = ${id} limit 1`;
 
-/** The next deliveries for lanes that are behind, each from its cursor. */
-export async function findDueDeliveries(
-  database: Queryable,
-  lanes: (DueCursor & { endpoint: string; limit: number })[],
-): Promise<DueDelivery[]> {
-  const after = `(due_at, position) > (${fromMs('lane.due_ms')}, lane.after) and due_at <= now()`;
-  const { rows } = await database.query<DueDelivery>({
-    name: 'find-due-deliveries',
-    text: `
-      select due.* from unnest($1::text[], $2::float8[], $3::bigint[], $4::int[]) lane (id, due_ms, after, most),
-        lateral (${endpointState('lane.id')}) endpoint, lateral (${takeable(after, 'lane.most')}) due`,
-    values: columns(lanes, 'endpoint', 'dueAt', 'position', 'limit'),
-  });
-  return rows;
+export interface Refill extends DueCursor {
+  endpoint: string;
+  limit: number;
 }
+
+/** The next deliveries for lanes that are behind, each from its cursor. */
+export const findDueDeliveries = statement<Refill[], DueDelivery>('find-due-deliveries', (given) => {
+  const lane = given.table('lane', (lanes) => lanes, {
+    endpoint: 'text',
+    dueAt: 'timestamptz',
+    position: 'bigint',
+    limit: 'int',
+  });
+  const after = '(due_at, position) > (lane."dueAt", lane.position) and due_at <= now()';
+  return `
+    select due.* from ${lane},
+      lateral (${endpointState('lane.endpoint')}) endpoint, lateral (${takeable(after, 'lane.limit')}) due`;
+});
 
 export interface Overdue {
   /** The claimed partitions that no later owner has taken. */
@@ -64,22 +67,18 @@ export interface Overdue {
 }
 
 /** Steps through the index from one endpoint with open deliveries to the next, so a backlog costs nothing. */
-export async function findOverdue(
-  database: Queryable,
-  claims: PartitionClaim[],
-  byMs: number,
-): Promise<Overdue> {
-  const overdue = `due_at <= now() - $3::int * interval '1 ms'`;
-  const { rows } = await database.query<Overdue>({
-    name: 'find-overdue',
-    text: `
+export const findOverdue = statement<{ claims: PartitionClaim[]; byMs: number }, Overdue>(
+  'find-overdue',
+  (given) => {
+    const overdue = `due_at <= now() - ${given.value('int', ({ byMs }) => byMs)} * interval '1 ms'`;
+    return `
       with recursive busy (id) as (
         (select endpoint_id from hookrail.open_deliveries order by endpoint_id, due_at limit 1)
         union all
         select (
           select endpoint_id from hookrail.open_deliveries where endpoint_id > busy.id order by endpoint_id, due_at limit 1
         ) from busy where id is not null
-      ), owned as materialized (select ${stillOwned('$1', '$2')} as partitions)
+      ), owned as materialized (select ${stillOwned(given)} as partitions)
       select partitions as owned, (
         select coalesce(json_agg(found), '[]') from (
           select due.*, endpoint.partition
@@ -88,8 +87,6 @@ export async function findOverdue(
             lateral (${takeable(overdue, '1')}) due
         ) found
       ) as deliveries
-      from owned`,
-    values: [...columns(claims, 'partition', 'epoch'), byMs],
-  });
-  return rows[0]!;
-}
+      from owned`;
+  },
+);

@@ -1,6 +1,7 @@
 import type { Queryable } from '../database.js';
+import { statement } from '../statement.js';
 import { stillOwned, type PartitionClaim } from './delivery-partitions.js';
-import { columns, toMs } from './sql.js';
+import { toMs } from './sql.js';
 
 export interface LeaseRequest {
   /** New for each lease, and the same when one is repeated or renewed. */
@@ -17,6 +18,7 @@ export interface LeasedDelivery {
   createdAtMs: number;
   eventId: string;
   type: string;
+  orderingKey: string | null;
   isTest: boolean;
   attemptCount: number;
   resendCount: number;
@@ -24,44 +26,37 @@ export interface LeasedDelivery {
   cycleStartedMs: number | null;
 }
 
-// "is true" keeps conditions away from the indexes, so that rows are always found by id.
-const leaseText = `
-  with allowed as materialized (
-    select jsonb_object_agg(known.id, jsonb_build_array(known.lease_ms, endpoint.open_epoch)) as endpoints
-    from unnest($5::text[], $6::bigint[], $7::int[]) known (id, version, lease_ms), lateral (
-      select case when held_since is null then epoch end as open_epoch from hookrail.endpoints
-      where id = known.id and version = known.version and partition = any(${stillOwned('$2', '$3')})
-      limit 1
-    ) endpoint
-  )
-  update hookrail.open_deliveries
-  set lease_token = $1, leased_at = now(),
-    leased_until = now() + ((select endpoints from allowed) -> endpoint_id -> 0)::int * interval '1 ms'
-  where id = any($4) and (
-    due_at <= now() and coalesce(lease_token, $1) = $1 and case
-      when is_test then (select endpoints from allowed) ? endpoint_id
-      else ((select endpoints from allowed) -> endpoint_id ->> 1)::int = epoch
-    end
-  ) is true
-  returning id, event_seq as "eventSeq", ${toMs('created_at')} as "createdAtMs", event_id as "eventId", type,
-    is_test as "isTest", attempt_count as "attemptCount", resend_count as "resendCount",
-    cycle_failures as "cycleFailures", cycle_started_ms as "cycleStartedMs"`;
-
 /** Leases those of the deliveries that are due by the database's clock, free, and still this sender's to send. */
-export async function leaseDeliveries(database: Queryable, request: LeaseRequest): Promise<LeasedDelivery[]> {
-  const { token, claims, deliveries, endpoints } = request;
-  const { rows } = await database.query<LeasedDelivery>({
-    name: 'lease-deliveries',
-    text: leaseText,
-    values: [
-      token,
-      ...columns(claims, 'partition', 'epoch'),
-      deliveries,
-      ...columns(endpoints, 'id', 'version', 'leaseMs'),
-    ],
+export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-deliveries', (given) => {
+  const token = given.value('bigint', (request) => request.token);
+  const known = given.table('known', ({ endpoints }) => endpoints, {
+    id: 'text',
+    version: 'bigint',
+    leaseMs: 'int',
   });
-  return rows;
-}
+  // "is true" keeps the other conditions away from the indexes, so that rows are always found by id.
+  return `
+    with allowed as materialized (
+      select jsonb_object_agg(known.id, jsonb_build_array("leaseMs", endpoint.open_epoch)) as endpoints
+      from ${known}, lateral (
+        select case when held_since is null then epoch end as open_epoch from hookrail.endpoints
+        where id = known.id and version = known.version and partition = any(${stillOwned(given)})
+        limit 1
+      ) endpoint
+    )
+    update hookrail.open_deliveries
+    set lease_token = ${token}, leased_at = now(),
+      leased_until = now() + ((select endpoints from allowed) -> endpoint_id -> 0)::int * interval '1 ms'
+    where id = any(${given.array('text', ({ deliveries }) => deliveries)}) and (
+      due_at <= now() and coalesce(lease_token, ${token}) = ${token} and case
+        when is_test then (select endpoints from allowed) ? endpoint_id
+        else ((select endpoints from allowed) -> endpoint_id ->> 1)::int = epoch
+      end
+    ) is true
+    returning id, event_seq as "eventSeq", ${toMs('created_at')} as "createdAtMs", event_id as "eventId", type,
+      ordering_key as "orderingKey", is_test as "isTest", attempt_count as "attemptCount",
+      resend_count as "resendCount", cycle_failures as "cycleFailures", cycle_started_ms as "cycleStartedMs"`;
+});
 
 export const NO_LEASE = 'lease_token = null, leased_at = null, leased_until = null';
 

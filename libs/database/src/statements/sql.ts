@@ -6,10 +6,3 @@ export const fromMs = (ms: string): string => `to_timestamp(${ms} / 1000::float8
 export function columns<Row>(rows: readonly Row[], ...fields: (keyof Row)[]): unknown[][] {
   return fields.map((field) => rows.map((row) => row[field]));
 }
-
-/** Many byte strings as one binary parameter, with where each one starts (from 1) and its length. */
-export function packed(parts: readonly Buffer[]): [bytes: Buffer, starts: number[], lengths: number[]] {
-  let next = 1;
-  const starts = parts.map(({ length }) => (next += length) - length);
-  return [Buffer.concat(parts), starts, parts.map(({ length }) => length)];
-}

@@ -1,6 +1,7 @@
 import type { Queryable } from '../database.js';
+import { statement } from '../statement.js';
 import { routingVersion, type StoredOffset } from './routing.js';
-import { columns, fromMs, packed, toMs } from './sql.js';
+import { columns, toMs } from './sql.js';
 
 export interface NewEvent {
   workspace: string;
@@ -44,7 +45,7 @@ export interface NewRejection {
 
 export interface RoutedBatch {
   /** The version of each scope that the routing relied on. */
-  versions: Map<string, number>;
+  versions: { id: string; version: number }[];
   /** `expected` is the offset that the router last saw stored. */
   offsets: (StoredOffset & { expected: number })[];
   events: NewEvent[];
@@ -63,94 +64,101 @@ export type StoreResult =
 
 const NOT_NULL_VIOLATION = '23502';
 
-const text = `
-  with checked as materialized (
-    select
-      array(
-        select cached.scope from unnest($1::text[], $2::bigint[]) cached (scope, version)
-        where cached.version <> ${routingVersion('cached.scope')}
-      ) as stale,
-      exists (
-        select from unnest($3::text[], $4::int[], $5::bigint[]) seen (topic, partition, next_offset)
-        where seen.next_offset > coalesce((
-          select next_offset from hookrail.topic_offsets where topic = seen.topic and partition = seen.partition
-        ), 0)
-      ) as rewound
-  ),
-  go as materialized (
-    select date_trunc('milliseconds', now()) as arrived_at,
-      array(select nextval('hookrail.event_seq') from generate_series(1, cardinality($8::text[]))) as seqs
-    from checked where stale = '{}' and not rewound
-  ),
-  offsets as (
-    insert into hookrail.topic_offsets
-    select moved.* from go, unnest($3::text[], $4::int[], $6::bigint[], $7::bigint[]) moved
-    on conflict (topic, partition) do update
-    set next_offset = excluded.next_offset, record_time_ms = excluded.record_time_ms
-  ),
-  events as (
-    insert into hookrail.events as known
-      (seq, created_at, occurred_at, workspace_id, id, type, ordering_key, digest, skipped)
-    select seqs[number], arrived_at, ${fromMs('occurred_ms')}, workspace, id, type, ordering_key, digest, skipped
-    from go, unnest($8::text[], $9::text[], $10::text[], $11::text[], $12::float8[], $13::text[], $14::json[])
-      with ordinality event (workspace, id, type, ordering_key, occurred_ms, digest, skipped, number)
-    -- A repeat is passed over. Another event under a known id breaks "not null", which undoes the batch.
-    on conflict (workspace_id, id) do update set digest = null
-    where (known.type, known.digest) <> (excluded.type, excluded.digest)
-    returning seq
-  ),
-  new as materialized (
-    select arrived_at, array(
-      select case when seq in (select seq from events) then seq end from unnest(seqs) seq
-    ) as seqs from go
-  ),
-  bodies as (
-    insert into hookrail.event_bodies (event_seq, created_at, occurred_at, data)
-    select seqs[number], arrived_at, ${fromMs('occurred_ms')},
-      convert_from(substring($15::bytea from start for length), 'UTF8')
-    from new, unnest($12::float8[], $16::int[], $17::int[]) with ordinality body (occurred_ms, start, length, number)
-    where seqs[number] is not null
-  ),
-  deliveries as (
-    insert into hookrail.open_deliveries
-      (id, event_seq, position, created_at, due_at, event_id, type, ordering_key, body_bytes, endpoint_id, epoch)
-    select id, seqs[number], seqs[number], arrived_at, arrived_at, event_id, type, ordering_key, bytes, endpoint, epoch
-    from new, unnest($18::text[], $19::int[], $20::text[], $21::text[], $22::text[], $23::int[], $24::text[], $25::int[])
-      delivery (id, number, event_id, type, ordering_key, bytes, endpoint, epoch)
-    where seqs[number] is not null
-    on conflict (id) do nothing
-  ),
-  rejections as (
-    insert into hookrail.rejected_events (id, topic, partition, record_offset, record_time_ms, record_key,
-      reason, message, workspace_id, event_id, type, body, is_truncated)
-    select rejection.* from go, unnest($26::text[], $27::text[], $28::int[], $29::bigint[], $30::bigint[],
-      $31::bytea[], $32::text[], $33::text[], $34::text[], $35::text[], $36::text[], $37::bytea[], $38::boolean[]) rejection
-    on conflict (id) do nothing
-  )
-  select stale, rewound, ${toMs('arrived_at')} as "arrivedAtMs", array_positions(seqs, null) as repeats
-  from checked left join new on true`;
+interface Stored {
+  stale: string[];
+  rewound: boolean;
+  arrivedAtMs: number;
+  repeats: number[];
+}
+
+const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
+  const cached = given.table('cached', ({ versions }) => versions, { id: 'text', version: 'bigint' });
+  // prettier-ignore
+  const moved = given.table('moved', ({ offsets }) => offsets, {
+    topic: 'text', partition: 'int', expected: 'bigint', nextOffset: 'bigint', timestamp: 'bigint',
+  });
+  // prettier-ignore
+  const event = given.table('event', ({ events }) => events, {
+    workspace: 'text', id: 'text', type: 'text', orderingKey: 'text', occurredAtMs: 'timestamptz', digest: 'text',
+    skipped: 'json',
+  });
+  const eventCount = given.value('int', ({ events }) => events.length);
+  const body = given.table('body', ({ events }) => events, { occurredAtMs: 'timestamptz', data: 'bytea' });
+  // prettier-ignore
+  const delivery = given.table('delivery', ({ deliveries }) => deliveries, {
+    id: 'text', eventNumber: 'int', eventId: 'text', type: 'text', orderingKey: 'text', bytes: 'int',
+    endpoint: 'text', epoch: 'int',
+  });
+  // prettier-ignore
+  const rejection = given.table('rejection', ({ rejections }) => rejections, {
+    id: 'text', topic: 'text', partition: 'int', offset: 'bigint', timestamp: 'bigint', key: 'bytea', reason: 'text',
+    message: 'text', workspace: 'text', eventId: 'text', type: 'text', body: 'bytea', isTruncated: 'boolean',
+  });
+
+  return `
+    with checked as materialized (
+      select
+        array(select id from ${cached} where cached.version <> ${routingVersion('cached.id')}) as stale,
+        exists (
+          select from ${moved} where expected > coalesce((
+            select next_offset from hookrail.topic_offsets where topic = moved.topic and partition = moved.partition
+          ), 0)
+        ) as rewound
+    ),
+    go as materialized (
+      select date_trunc('milliseconds', now()) as arrived_at,
+        array(select nextval('hookrail.event_seq') from generate_series(1, ${eventCount})) as seqs
+      from checked where stale = '{}' and not rewound
+    ),
+    offsets as (
+      insert into hookrail.topic_offsets select topic, partition, "nextOffset", timestamp from go, ${moved}
+      on conflict (topic, partition) do update
+      set next_offset = excluded.next_offset, record_time_ms = excluded.record_time_ms
+    ),
+    events as (
+      insert into hookrail.events as known
+        (seq, created_at, occurred_at, workspace_id, id, type, ordering_key, digest, skipped)
+      select seqs[ordinal], arrived_at, "occurredAtMs", workspace, id, type, "orderingKey", digest, skipped
+      from go, ${event}
+      -- A repeat is passed over. Another event under a known id breaks "not null", which undoes the batch.
+      on conflict (workspace_id, id) do update set digest = null
+      where (known.type, known.digest) <> (excluded.type, excluded.digest)
+      returning seq
+    ),
+    -- A repeat's number becomes 0 rather than null, which would make each subscript a search.
+    new as materialized (
+      select arrived_at, array(
+        select case when seq in (select seq from events) then seq else 0 end from unnest(seqs) seq
+      ) as seqs from go
+    ),
+    bodies as (
+      insert into hookrail.event_bodies (event_seq, created_at, occurred_at, data)
+      select seqs[ordinal], arrived_at, "occurredAtMs", convert_from(data, 'UTF8')
+      from new, ${body} where seqs[ordinal] > 0
+    ),
+    deliveries as (
+      insert into hookrail.open_deliveries
+        (id, event_seq, position, created_at, due_at, event_id, type, ordering_key, body_bytes, endpoint_id, epoch)
+      select id, seqs["eventNumber"], seqs["eventNumber"], arrived_at, arrived_at, "eventId", type, "orderingKey",
+        bytes, endpoint, epoch
+      from new, ${delivery} where seqs["eventNumber"] > 0
+    ),
+    rejections as (
+      insert into hookrail.rejected_events (id, topic, partition, record_offset, record_time_ms, record_key,
+        reason, message, workspace_id, event_id, type, body, is_truncated)
+      select id, topic, partition, "offset", timestamp, key, reason, message, workspace, "eventId", type, body,
+        "isTruncated"
+      from go, ${rejection}
+      on conflict (id) do nothing
+    )
+    select stale, rewound, ${toMs('arrived_at')} as "arrivedAtMs", array_positions(seqs, 0) as repeats
+    from checked left join new on true`;
+});
 
 /** Stores events, deliveries, rejections and offsets together, unless what they were routed by has changed. */
 export async function storeBatch(database: Queryable, batch: RoutedBatch): Promise<StoreResult> {
-  const { versions, offsets, events, deliveries, rejections } = batch;
-  // prettier-ignore
-  const values = [
-    [...versions.keys()], [...versions.values()],
-    ...columns(offsets, 'topic', 'partition', 'expected', 'nextOffset', 'timestamp'),
-    ...columns(events, 'workspace', 'id', 'type', 'orderingKey', 'occurredAtMs', 'digest', 'skipped'),
-    ...packed(events.map(({ data }) => data)),
-    ...columns(deliveries, 'id', 'eventNumber', 'eventId', 'type', 'orderingKey', 'bytes', 'endpoint', 'epoch'),
-    ...columns(rejections, 'id', 'topic', 'partition', 'offset', 'timestamp', 'key', 'reason', 'message',
-      'workspace', 'eventId', 'type', 'body', 'isTruncated'),
-  ];
   try {
-    const { rows } = await database.query<{
-      stale: string[];
-      rewound: boolean;
-      arrivedAtMs: number;
-      repeats: number[];
-    }>({ name: 'store-batch', text, values });
-    const { stale, rewound, arrivedAtMs, repeats } = rows[0]!;
+    const { stale, rewound, arrivedAtMs, repeats } = (await store(database, batch))[0]!;
     if (rewound) return { kind: 'rewound' };
     return stale.length > 0 ? { kind: 'stale', scopes: stale } : { kind: 'stored', arrivedAtMs, repeats };
   } catch (error) {
