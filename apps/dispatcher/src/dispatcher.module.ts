@@ -2,6 +2,7 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
+import { BodyHandover } from './body-handover.js';
 import { Clock } from './clock.js';
 import { HousekeepingModule } from './housekeeping/housekeeping.module.js';
 import { LadderModule } from './ladder/ladder.module.js';
@@ -30,12 +31,13 @@ export class DispatcherModule {
       global: true,
       imports: roles.map((role) => moduleByRole[role]),
       providers: [
+        BodyHandover,
         Clock,
         { provide: Database, useValue: database },
         { provide: Cluster, useValue: cluster },
         { provide: Publisher, useValue: publisher },
       ],
-      exports: [Clock, Database, Cluster, Publisher],
+      exports: [BodyHandover, Clock, Database, Cluster, Publisher],
     };
   }
 }

@@ -1,3 +1,5 @@
+const CLOSE_BRACE = 0x7d;
+
 export interface EnvelopeFields {
   id: string;
   eventId: string;
@@ -7,8 +9,13 @@ export interface EnvelopeFields {
 }
 
 /** The request body. It is rebuilt for each attempt and for the log, so its form must never change. */
-export function envelope({ id, eventId, type, occurredAtMs, isTest }: EnvelopeFields, data: string): string {
+export function envelope({ id, eventId, type, occurredAtMs, isTest }: EnvelopeFields, data: Buffer): Buffer {
   const event = `"eventId":${JSON.stringify(eventId)},"type":${JSON.stringify(type)}`;
   const occurredAt = new Date(occurredAtMs).toISOString();
-  return `{"id":"${id}",${event},"occurredAt":"${occurredAt}","test":${isTest},"data":${data}}`;
+  const head = `{"id":"${id}",${event},"occurredAt":"${occurredAt}","test":${isTest},"data":`;
+  // Ids and types are ASCII.
+  const body = Buffer.allocUnsafe(head.length + data.length + 1);
+  body.set(data, body.write(head, 'latin1'));
+  body[body.length - 1] = CLOSE_BRACE;
+  return body;
 }

@@ -41,8 +41,6 @@ export interface Event {
   orderingKey: string | undefined;
   /** The publisher's own bytes. */
   data: Buffer;
-  /** `data` parsed, for checks only: its numbers may be rounded. */
-  value: unknown;
 }
 
 export const eventFieldsSchema = z.object({
@@ -81,7 +79,7 @@ export function readEvent(record: Buffer | null): Event | Rejection {
     }
     spans.set(name, span);
   }
-  const { id, workspace, type, occurredAt, orderingKey, data } = fields.data;
+  const { id, workspace, type, occurredAt, orderingKey } = fields.data;
   const { start, end } = spans.get('data')!;
   return {
     id: id ?? undefined,
@@ -90,7 +88,6 @@ export function readEvent(record: Buffer | null): Event | Rejection {
     occurredAt: occurredAt ?? undefined,
     orderingKey: orderingKey ?? undefined,
     data: json.subarray(start, end),
-    value: data,
   };
 }
 

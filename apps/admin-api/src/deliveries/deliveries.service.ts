@@ -105,5 +105,5 @@ export class DeliveriesService {
 async function loadRequestBody(database: Queryable, delivery: LoggedDelivery): Promise<string | null> {
   const { eventSeq, createdAt } = delivery;
   const body = (await loadBodies(database, [{ eventSeq, createdAtMs: createdAt.getTime() }])).get(eventSeq);
-  return body ? envelope({ ...delivery, occurredAtMs: body.occurredAtMs }, body.data) : null;
+  return body ? envelope({ ...delivery, occurredAtMs: body.occurredAtMs }, body.data).toString() : null;
 }

@@ -15,13 +15,14 @@ export interface ReadRecord {
   content: Event | Rejection;
 }
 
-export const eventKey = ({ workspace, id }: { workspace: string; id: string }): string =>
-  `${workspace} ${id}`;
+type PlannedDelivery = NewDelivery & { partition: number };
+
+const eventKey = ({ workspace, id }: { workspace: string; id: string }): string => `${workspace} ${id}`;
 
 /** Decides what a run of records becomes. It does no I/O, so it can be made again on newer subscriptions. */
 export class BatchPlan {
-  readonly events: (NewEvent & { result: EventResult })[] = [];
-  readonly deliveries: (NewDelivery & { partition: number })[] = [];
+  readonly events: (NewEvent & { result: EventResult; deliveries: PlannedDelivery[] })[] = [];
+  readonly deliveries: PlannedDelivery[] = [];
   readonly rejections: NewRejection[] = [];
   /** What became of the records that made no event. */
   readonly otherResults: EventResult[] = [];
@@ -61,7 +62,7 @@ export class BatchPlan {
     }
 
     const eventNumber = this.events.length + 1;
-    let result: EventResult = routing.exists ? 'unmatched' : 'no_workspace';
+    const deliveries: PlannedDelivery[] = [];
     let skipped: Record<string, string> | undefined;
     for (const endpoint of routing.endpoints) {
       if (!subscribes(endpoint, type)) continue;
@@ -69,8 +70,7 @@ export class BatchPlan {
         (skipped ??= {})[endpoint.id] = 'ENDPOINT_DISABLED';
         continue;
       }
-      result = 'routed';
-      this.deliveries.push({
+      deliveries.push({
         id: deliveryId(record.timestamp, id, endpoint.id),
         eventNumber,
         eventId: id,
@@ -82,6 +82,8 @@ export class BatchPlan {
         partition: endpoint.partition,
       });
     }
+    const result: EventResult =
+      deliveries.length > 0 ? 'routed' : routing.exists ? 'unmatched' : 'no_workspace';
     const planned = {
       workspace,
       id,
@@ -92,7 +94,9 @@ export class BatchPlan {
       skipped: skipped && JSON.stringify(skipped),
       data,
       result,
+      deliveries,
     };
+    for (const delivery of deliveries) this.deliveries.push(delivery);
     this.events.push(planned);
     this.known.set(key, planned);
   }

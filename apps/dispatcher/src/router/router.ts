@@ -9,11 +9,13 @@ import {
   type RoutedBatch,
 } from '#database/statements/store-batch.js';
 import { readEvent } from '#domain/event.js';
+import type { Pointer } from '#domain/pointer.js';
 import { Cluster } from '#kafka/cluster.js';
 import type { FetchedRecord } from '#kafka/group-member.js';
 import { duePointerRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
 import { describeError, reportFault } from '#runtime/log.js';
+import { BodyHandover } from '../body-handover.js';
 import { metrics, type EventResult } from '../metrics.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
@@ -33,6 +35,7 @@ export class Router {
     private readonly subscriptions: Subscriptions,
     private readonly offsets: StoredOffsets,
     private readonly announcer: RejectionAnnouncer,
+    private readonly handover: BodyHandover,
   ) {}
 
   /** Routing the same records twice changes nothing. */
@@ -94,9 +97,13 @@ export class Router {
       ...plan.events.map(({ result }, at) => (repeats.has(at + 1) ? 'repeat' : result)),
     ]);
     if (plan.rejections.length > 0) this.announcer.wake();
-    const pointers = plan.deliveries
-      .filter(({ eventNumber }) => !repeats.has(eventNumber))
-      .map(({ id, endpoint, partition, bytes }) => ({ delivery: id, endpoint, partition, dueAt, bytes }));
+    const pointers: Pointer[] = [];
+    for (const event of plan.events.filter((_, at) => !repeats.has(at + 1))) {
+      this.handover.offer(event, event.deliveries);
+      for (const { id, endpoint, partition, bytes } of event.deliveries) {
+        pointers.push({ delivery: id, endpoint, partition, dueAt, bytes });
+      }
+    }
     await this.publisher
       .publish(duePointerRecords(this.cluster.topics, pointers))
       .catch((error: unknown) =>

@@ -33,11 +33,11 @@ export class Attempts {
 
   /** Fails only on a fault of Hookrail's own, which must spend no attempt. */
   make(target: Target, delivery: LeasedDelivery, { token, bodies }: Lease): Promise<Outcome> {
-    const stored = bodies.get(delivery.eventSeq);
+    const stored = bodies.get(delivery.id);
     if (!stored) return Promise.reject(new Error(`The body of ${delivery.id} is missing`));
     const { occurredAtMs, data } = stored;
     const { id, eventId, type, isTest } = delivery;
-    const body = Buffer.from(envelope({ id, eventId, type, occurredAtMs, isTest }, data));
+    const body = envelope({ id, eventId, type, occurredAtMs, isTest }, data);
     const request = { target, delivery, token, bytes: body.length, startedAtMs: this.clock.now() };
     return this.http
       .post({

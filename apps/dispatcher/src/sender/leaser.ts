@@ -4,6 +4,7 @@ import { Database } from '#database/database.js';
 import { loadBodies, type EventBody } from '#database/statements/bodies.js';
 import { giveBackLeases, leaseDeliveries, type LeasedDelivery } from '#database/statements/leases.js';
 import { persist } from '#runtime/persist.js';
+import { BodyHandover } from '../body-handover.js';
 import { Ownership } from './ownership.js';
 import type { Target } from './target.js';
 
@@ -15,7 +16,7 @@ const LEASE_MARGIN_MS = 6000;
 export interface Lease {
   token: number;
   deliveries: Map<string, LeasedDelivery>;
-  bodies: Map<number, EventBody>;
+  bodies: Map<string, EventBody>;
 }
 
 @Injectable()
@@ -23,6 +24,7 @@ export class Leaser {
   constructor(
     private readonly database: Database,
     private readonly ownership: Ownership,
+    private readonly handover: BodyHandover,
   ) {}
 
   /** Leases what it may of these deliveries, and returns while that is fresh. It waits out an outage. */
@@ -33,7 +35,7 @@ export class Leaser {
       version,
       leaseMs: policy.timeoutMs + LEASE_MARGIN_MS,
     }));
-    const bodies = new Map<number, EventBody>();
+    const bodies = new Map<string, EventBody>();
     let rounds = 0;
 
     const renewUntilFresh = async () => {
@@ -48,10 +50,7 @@ export class Leaser {
           const refused = ids.filter((id) => !deliveries.has(id));
           await giveBackLeases(this.database.general, token, refused);
         }
-        const lacking = leased.filter(({ eventSeq }) => !bodies.has(eventSeq));
-        if (lacking.length > 0) {
-          for (const [seq, body] of await loadBodies(this.database.bodies, lacking)) bodies.set(seq, body);
-        }
+        await this.findBodies(leased, bodies);
         if (performance.now() - askedAt < FRESH_MS) return deliveries;
       }
       return undefined;
@@ -60,6 +59,18 @@ export class Leaser {
     const deliveries = await persist('lease deliveries', renewUntilFresh, signal);
     if (!deliveries) await this.giveBack(token, ids);
     return { token, deliveries: deliveries ?? new Map(), bodies };
+  }
+
+  private async findBodies(leased: LeasedDelivery[], bodies: Lease['bodies']): Promise<void> {
+    const lacking: LeasedDelivery[] = [];
+    for (const delivery of leased) {
+      const body = this.handover.take(delivery.id) ?? bodies.get(delivery.id);
+      if (body) bodies.set(delivery.id, body);
+      else lacking.push(delivery);
+    }
+    if (lacking.length === 0) return;
+    const stored = await loadBodies(this.database.bodies, lacking);
+    for (const { id, eventSeq } of lacking) if (stored.has(eventSeq)) bodies.set(id, stored.get(eventSeq)!);
   }
 
   /** Should this fail, the leases run out by themselves. */

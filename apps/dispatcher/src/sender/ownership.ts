@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { claimPartitions, type PartitionClaim } from '#database/statements/delivery-partitions.js';
 import type { Assignment } from '#kafka/assignment.js';
+import { BodyHandover } from '../body-handover.js';
 
 /** The gap between a heartbeat being answered and that answer being seen, with room to spare. */
 const CONFIRMATION_MARGIN_MS = 2000;
@@ -17,7 +18,10 @@ export class Ownership {
   private fencedAt: number | undefined;
   private claiming: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly handover: BodyHandover,
+  ) {}
 
   /** Claims are made in turn, or one for an assignment that has ended could overtake its successor's. */
   claim(assignment: Assignment): Promise<void> {
@@ -25,6 +29,7 @@ export class Ownership {
       if (assignment.signal.aborted) return;
       const partitions = assignment.partitions.map(({ partition }) => partition);
       this.claims = await claimPartitions(this.database.general, partitions);
+      this.handover.partitions = new Set(partitions);
       this.assignment = assignment;
       this.fencedAt = undefined;
     });

@@ -3,9 +3,8 @@ import type { Queryable } from '../database.js';
 import { toMs } from './sql.js';
 
 export interface EventBody {
-  eventSeq: number;
   occurredAtMs: number;
-  data: string;
+  data: Buffer;
 }
 
 /** Each body once. The times narrow the search to their partitions. */
@@ -15,10 +14,12 @@ export async function loadBodies(
 ): Promise<Map<number, EventBody>> {
   const seqs = new Set(events.map(({ eventSeq }) => eventSeq));
   const times = events.map(({ createdAtMs }) => createdAtMs);
-  const { rows } = await database.query<EventBody>(
+  const { rows } = await database.query<{ eventSeq: number; occurredAtMs: number; data: string }>(
     `select event_seq as "eventSeq", ${toMs('occurred_at')} as "occurredAtMs", data from hookrail.event_bodies
      where event_seq = any($1::bigint[]) and created_at between $2 and $3`,
     [binaryArray('bigint', [...seqs]), new Date(Math.min(...times)), new Date(Math.max(...times))],
   );
-  return new Map(rows.map((body) => [body.eventSeq, body]));
+  return new Map(
+    rows.map(({ eventSeq, occurredAtMs, data }) => [eventSeq, { occurredAtMs, data: Buffer.from(data) }]),
+  );
 }
