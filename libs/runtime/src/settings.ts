@@ -61,6 +61,9 @@ export const settingsSchema = z.object({
   PORT: wholeNumber(0, 65_535)
     .optional()
     .describe('The port that the process listens on: 3000 for the API, 3001 for a dispatcher.'),
+  HOOKRAIL_API_RATE_LIMIT: wholeNumber(1, 1_000_000)
+    .default(100)
+    .describe("The most calls a second that one workspace's keys may make."),
   HOOKRAIL_TOPIC_PREFIX: z
     .string()
     .regex(/^[\w.-]{1,200}$/, 'may hold only letters, digits, ".", "_" and "-"')

@@ -1,5 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import { defaultPartition, partitionedTables } from '../time-partitions.js';
+import { accessTables } from './access.js';
+import { alertTables } from './alerts.js';
 import { configurationTables } from './configuration.js';
 import { deliveryTables } from './deliveries.js';
 import { eventTables } from './events.js';
@@ -7,7 +9,15 @@ import { triggers } from './triggers.js';
 
 export class CreateSchema1798848000000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
-    for (const part of [configurationTables, triggers, eventTables, deliveryTables]) await runner.query(part);
+    for (const part of [
+      configurationTables,
+      triggers,
+      eventTables,
+      deliveryTables,
+      alertTables,
+      accessTables,
+    ])
+      await runner.query(part);
     for (const table of partitionedTables) {
       await runner.query(
         `create table hookrail.${defaultPartition(table)} partition of hookrail.${table.name} default`,

@@ -1,0 +1,2 @@
+/** Who may call the API, and what it remembers of their calls. */
+export const accessTables = ``;
