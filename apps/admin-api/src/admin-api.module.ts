@@ -11,9 +11,13 @@ import { AccessGuard } from './auth/access.guard.js';
 import { Authenticator } from './auth/authenticator.js';
 import { DeliveriesController } from './deliveries/deliveries.controller.js';
 import { DeliveriesService } from './deliveries/deliveries.service.js';
+import { ManualDeliveriesService } from './deliveries/manual-deliveries.service.js';
+import { EndpointChangesService } from './endpoints/endpoint-changes.service.js';
 import { EndpointRules } from './endpoints/endpoint-rules.js';
 import { EndpointsController } from './endpoints/endpoints.controller.js';
 import { EndpointsService } from './endpoints/endpoints.service.js';
+import { EventLogController } from './event-log/event-log.controller.js';
+import { EventLogService } from './event-log/event-log.service.js';
 import { CatalogCache } from './event-types/catalog-cache.js';
 import { EventTypesController } from './event-types/event-types.controller.js';
 import { EventTypesService } from './event-types/event-types.service.js';
@@ -28,6 +32,7 @@ import { RejectedEventsService } from './rejected-events/rejected-events.service
 import { BodyRetention } from './storage/body-retention.js';
 import { DatabaseConnection } from './storage/database-connection.js';
 import { EventsTopic } from './storage/events-topic.js';
+import { Pointers } from './storage/pointers.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
 
@@ -35,6 +40,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
   controllers: [
     DeliveriesController,
     EndpointsController,
+    EventLogController,
     EventTypesController,
     EventsController,
     PoliciesController,
@@ -50,11 +56,15 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     CatalogCache,
     DatabaseConnection,
     DeliveriesService,
+    EndpointChangesService,
     EndpointRules,
     EndpointsService,
+    EventLogService,
     EventTypesService,
     EventsService,
     EventsTopic,
+    ManualDeliveriesService,
+    Pointers,
     PoliciesService,
     RejectedEventsService,
     WorkspacesService,

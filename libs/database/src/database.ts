@@ -59,6 +59,26 @@ export class Pool extends pg.Pool {
       throw error;
     }
   }
+
+  /** Does the work unless another process holds the lock of that name. */
+  async ifFree(name: string, work: () => Promise<void>): Promise<void> {
+    const client = await this.connect();
+    const key = [`hookrail.${name}`];
+    try {
+      const { rows } = await client.query<{ got: boolean }>(
+        'select pg_try_advisory_lock(hashtext($1)) as got',
+        key,
+      );
+      if (rows[0]!.got) {
+        await work();
+        await client.query('select pg_advisory_unlock(hashtext($1))', key);
+      }
+      client.release();
+    } catch (error) {
+      client.release(true);
+      throw error;
+    }
+  }
 }
 
 /** Connections for work that goes by plain SQL. The API's TypeORM has its own. */
@@ -76,7 +96,7 @@ export class Database {
       max: 6,
     });
     this.bodies = new Pool({ ...connectionOptions(url, INDEXES_ONLY), max: 1 });
-    this.general = new Pool({ ...connectionOptions(url), max: 6 });
+    this.general = new Pool({ ...connectionOptions(url), max: 10 });
   }
 
   async now(): Promise<number> {

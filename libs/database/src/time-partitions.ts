@@ -1,20 +1,19 @@
 import type { Database } from './database.js';
+import { isCheckViolation, isLockTimeout } from './sql-errors.js';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const PARTITIONS_AHEAD = 3;
-const CHECK_VIOLATION = '23514';
-const LOCK_NOT_AVAILABLE = '55P03';
 
 /**
  * Tables that expire by dropping whole spans of arrival time. Each also has a default partition, so that
  * no insert can fail for want of one, and so that unfinished work has a place once its span is gone.
  */
 export const partitionedTables = [
-  { name: 'event_bodies', spanMs: HOUR_MS },
-  { name: 'response_bodies', spanMs: HOUR_MS },
-  { name: 'finished_deliveries', spanMs: DAY_MS },
-  { name: 'attempts', spanMs: DAY_MS },
+  { name: 'event_bodies', clock: 'body', spanMs: HOUR_MS },
+  { name: 'response_bodies', clock: 'body', spanMs: HOUR_MS },
+  { name: 'finished_deliveries', clock: 'log', spanMs: DAY_MS },
+  { name: 'attempts', clock: 'log', spanMs: DAY_MS },
 ] as const;
 
 export type PartitionedTable = (typeof partitionedTables)[number];
@@ -79,7 +78,6 @@ export async function createPartition(
     });
   } catch (error) {
     // The default partition already has rows of this span, and keeps it; or it is busy, and a later call tries.
-    const { code } = error as { code?: string };
-    if (code !== CHECK_VIOLATION && code !== LOCK_NOT_AVAILABLE) throw error;
+    if (!isCheckViolation(error) && !isLockTimeout(error)) throw error;
   }
 }

@@ -12,6 +12,8 @@ const pointerSchema = z.object({
   dueAt: z.int().min(0).max(253_402_300_799_999),
   /** The size of the body, so that a lane knows what memory a request will take. */
   bytes: z.int().nonnegative(),
+  /** Someone is waiting for a test, so it goes ahead of any backlog. */
+  isTest: z.boolean().optional(),
 });
 
 /** Says that a delivery may be due. The lease decides, so an old or repeated pointer is harmless. */

@@ -1,4 +1,4 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
@@ -8,14 +8,19 @@ import {
   deliveryDetailSchema,
   deliveryQuerySchema,
   deliveryResponseSchema,
+  testSchema,
   type DeliveryQuery,
 } from './deliveries.schemas.js';
 import { DeliveriesService } from './deliveries.service.js';
+import { ManualDeliveriesService } from './manual-deliveries.service.js';
 
 @Controller()
 @Access('workspace')
 export class DeliveriesController {
-  constructor(private readonly deliveries: DeliveriesService) {}
+  constructor(
+    private readonly deliveries: DeliveriesService,
+    private readonly manual: ManualDeliveriesService,
+  ) {}
 
   @Get('deliveries')
   @ApiResponse({ status: 200, standardSchema: pageSchema(deliveryResponseSchema) })
@@ -40,5 +45,23 @@ export class DeliveriesController {
   @ApiResponse({ status: 200, standardSchema: deliveryDetailSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
     return this.deliveries.get(caller.workspaceId, id);
+  }
+
+  @Post('deliveries/:id/resend')
+  @HttpCode(202)
+  @ApiResponse({ status: 202, standardSchema: deliveryDetailSchema })
+  resend(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
+    return this.manual.resend(caller.workspaceId, id);
+  }
+
+  @Post('endpoints/:id/test')
+  @HttpCode(202)
+  @ApiResponse({ status: 202, standardSchema: deliveryDetailSchema })
+  sendTest(
+    @CurrentCaller() caller: WorkspaceCaller,
+    @Param('id', { schema: idSchema }) id: string,
+    @Body({ schema: testSchema }) { type }: { type?: string | null },
+  ) {
+    return this.manual.sendTest(caller.workspaceId, id, type ?? undefined);
   }
 }

@@ -28,6 +28,7 @@ export function toDeliveryResponse(
     status: delivery.status,
     isTest: delivery.isTest,
     attemptCount: delivery.attemptCount,
+    resendCount: delivery.resendCount,
     lastAttemptAt: last?.startedAt ?? null,
     nextAttemptAt: delivery.nextAttemptAt?.toISOString() ?? null,
     durationMs: last?.durationMs ?? null,

@@ -24,6 +24,12 @@ export const deliveryQuerySchema = pageQuerySchema(z.int(), idSchema).extend({
 });
 export type DeliveryQuery = z.output<typeof deliveryQuerySchema>;
 
+export const testSchema = z.strictObject({
+  type: eventTypeSchema
+    .nullish()
+    .describe('Whose example to send. By default, the first that the endpoint takes.'),
+});
+
 const outcomeFields = {
   durationMs: z.int().nullable(),
   responseStatus: z.int().nullable(),
@@ -52,6 +58,7 @@ export const deliveryResponseSchema = z
     status: z.enum(deliveryStatuses),
     isTest: z.boolean(),
     attemptCount: z.int(),
+    resendCount: z.int(),
     lastAttemptAt: timeSchema.nullable(),
     nextAttemptAt: timeSchema.nullable(),
     ...outcomeFields,

@@ -22,6 +22,9 @@ import type { DeliveryDetail, DeliveryQuery, DeliveryResponse } from './deliveri
 
 const EMPTY_PAGE: Page<never> = { data: [], nextCursor: null };
 
+export const deliveryNotFound = () =>
+  new Problem('WEBHOOK_DELIVERY_NOT_FOUND', 'This workspace has no such delivery');
+
 @Injectable()
 export class DeliveriesService {
   constructor(
@@ -48,8 +51,9 @@ export class DeliveriesService {
       });
       const page = toPage(rows, limit, (row) => [row.createdAt.getTime(), row.eventSeq, row.endpointId]);
       const attempts = await loadAttempts(snapshot, page.data, 1);
+      const latest = new Map(attempts.map((attempt) => [attempt.deliveryId, attempt]));
       return mapPage(page, (delivery) => {
-        const last = attempts.find(({ deliveryId }) => deliveryId === delivery.id);
+        const last = latest.get(delivery.id);
         return toDeliveryResponse(delivery, last && toAttemptResponse(last, this.hasBodyExpired(delivery)));
       });
     });
@@ -76,7 +80,7 @@ export class DeliveriesService {
       const requestBody = hasBodyExpired ? null : await loadRequestBody(snapshot, delivery);
       return { ...toDeliveryResponse(delivery, attempts.at(-1)), requestBody, attempts };
     });
-    if (!detail) throw new Problem('WEBHOOK_DELIVERY_NOT_FOUND', 'This workspace has no such delivery');
+    if (!detail) throw deliveryNotFound();
     return detail;
   }
 

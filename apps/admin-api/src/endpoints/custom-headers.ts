@@ -1,3 +1,4 @@
+import { prefixedHeaders } from '#domain/header-names.js';
 import { MASK } from '#domain/masking.js';
 import { Problem } from '../problems/problem.js';
 
@@ -54,7 +55,7 @@ const invalid = (field: string, fault: string) => Problem.inField(field, fault, 
 
 function nameFault(name: string, { prefix, hasUserinfo }: HeaderContext): string | undefined {
   // A short prefix such as `x-` must not take every name that starts with it.
-  const isPrefixed = ['event-id', 'event-type', 'attempt', 'test'].some((ending) => name === prefix + ending);
+  const isPrefixed = Object.values(prefixedHeaders(prefix)).includes(name);
   if (RESERVED.has(name) || name.startsWith('webhook-') || isPrefixed) return 'is reserved';
   if (name === 'authorization' && hasUserinfo) return 'cannot be sent beside the credentials in the URL';
   return undefined;

@@ -30,23 +30,28 @@ export class EndpointRules implements OnApplicationShutdown {
     this.destinations.close();
   }
 
-  async checkTarget(givenUrl: string, givenHeaders: Record<string, string>): Promise<Target> {
+  /** Moves the URL's userinfo among the secrets. */
+  checkCredentials(givenUrl: string, givenHeaders: Record<string, string>): Target {
     const { url, userinfo } = splitUserinfo(givenUrl);
     if (userinfo?.username === MASK || userinfo?.password === MASK) {
       throw Problem.inField('url', 'has masked credentials; give the real ones');
     }
     const prefix = this.settings.HOOKRAIL_HEADER_PREFIX;
     const headers = checkHeaders(givenHeaders, { prefix, hasUserinfo: userinfo !== undefined });
-    const objection = await this.destinations.objection(new URL(url));
-    if (objection) throw Problem.inFields([{ field: 'url', message: objection }], 'WEBHOOK_URL_FORBIDDEN');
     return { url, headers, userinfo };
   }
 
-  /** The patterns, each once. */
-  async checkEventTypes(patterns: string[]): Promise<string[]> {
+  async checkDestination(url: string): Promise<void> {
+    const objection = await this.destinations.objection(new URL(url));
+    if (objection) throw Problem.inFields([{ field: 'url', message: objection }], 'WEBHOOK_URL_FORBIDDEN');
+  }
+
+  /** The patterns, each once. Those that the endpoint has `already` pass. */
+  async checkEventTypes(patterns: string[], already: string[] = []): Promise<string[]> {
     const names = await this.eventTypes.names();
     const index = patterns.findIndex(
-      (pattern) => pattern !== '*' && !names.some((name) => matchesType(pattern, name)),
+      (pattern) =>
+        pattern !== '*' && !already.includes(pattern) && !names.some((name) => matchesType(pattern, name)),
     );
     if (index < 0) return [...new Set(patterns)];
     throw Problem.inField(
@@ -56,9 +61,9 @@ export class EndpointRules implements OnApplicationShutdown {
     );
   }
 
-  async checkPolicy(caller: Caller, policy: string): Promise<void> {
+  async checkPolicy(caller: Caller, policy: string | null): Promise<void> {
     if (!caller.isOperator)
       throw Problem.inField('policy', 'is set by the operator alone', 'API_KEY_SCOPE_REQUIRED');
-    await this.policies.checkReference(policy);
+    if (policy !== null) await this.policies.checkReference(policy);
   }
 }

@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
@@ -6,18 +6,27 @@ import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import {
   createdEndpointSchema,
+  enableSchema,
+  endpointChangesSchema,
+  rotationSchema,
+  type EndpointChanges,
+  type Rotation,
   endpointQuerySchema,
   endpointResponseSchema,
   newEndpointSchema,
   type EndpointQuery,
   type NewEndpoint,
 } from './endpoints.schemas.js';
+import { EndpointChangesService } from './endpoint-changes.service.js';
 import { EndpointsService } from './endpoints.service.js';
 
 @Controller('endpoints')
 @Access('workspace')
 export class EndpointsController {
-  constructor(private readonly endpoints: EndpointsService) {}
+  constructor(
+    private readonly endpoints: EndpointsService,
+    private readonly changes: EndpointChangesService,
+  ) {}
 
   @Post()
   @ApiResponse({ status: 201, standardSchema: createdEndpointSchema })
@@ -38,5 +47,44 @@ export class EndpointsController {
   @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
     return this.endpoints.get(caller.workspaceId, id);
+  }
+
+  @Patch(':id')
+  @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
+  patch(
+    @CurrentCaller() caller: WorkspaceCaller,
+    @Param('id', { schema: idSchema }) id: string,
+    @Body({ schema: endpointChangesSchema }) changes: EndpointChanges,
+  ) {
+    return this.changes.patch(caller, id, changes);
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @ApiResponse({ status: 204 })
+  delete(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
+    return this.changes.delete(caller.workspaceId, id);
+  }
+
+  @Post(':id/regenerate-secret')
+  @HttpCode(200)
+  @ApiResponse({ status: 200, standardSchema: createdEndpointSchema })
+  regenerateSecret(
+    @CurrentCaller() caller: WorkspaceCaller,
+    @Param('id', { schema: idSchema }) id: string,
+    @Body({ schema: rotationSchema }) rotation: Rotation,
+  ) {
+    return this.changes.regenerateSecret(caller.workspaceId, id, rotation);
+  }
+
+  @Post(':id/enable')
+  @HttpCode(200)
+  @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
+  enable(
+    @CurrentCaller() caller: WorkspaceCaller,
+    @Param('id', { schema: idSchema }) id: string,
+    @Body({ schema: enableSchema }) _options: object,
+  ) {
+    return this.changes.enable(caller.workspaceId, id);
   }
 }

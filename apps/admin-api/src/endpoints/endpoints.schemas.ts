@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { durationSchema } from '#domain/duration.js';
 import { storableText } from '#domain/names.js';
 import { SECRET_PREFIX } from '#domain/signing.js';
 import { endpointStatuses } from '#domain/states.js';
@@ -50,12 +51,14 @@ export const createdEndpointSchema = endpointResponseSchema
   .meta({ id: 'CreatedEndpoint' });
 export type CreatedEndpoint = z.output<typeof createdEndpointSchema>;
 
+const eventTypesSchema = z.array(storableText).min(1).max(50);
+
 export const newEndpointSchema = bodyOf(
   endpointResponseSchema,
   z.strictObject({
     url: urlSchema,
     description: descriptionSchema.prefault(''),
-    eventTypes: z.array(storableText).min(1).max(50).default(['*']),
+    eventTypes: eventTypesSchema.default(['*']),
     headers: headersSchema.nullish(),
     secret: secretSchema.nullish(),
     status: z.enum(endpointStatuses).exclude(['DISABLED_FAILING']).default('ACTIVE'),
@@ -63,6 +66,29 @@ export const newEndpointSchema = bodyOf(
   }),
 );
 export type NewEndpoint = z.output<typeof newEndpointSchema>;
+
+export const endpointChangesSchema = bodyOf(
+  endpointResponseSchema,
+  z
+    .strictObject({
+      url: urlSchema,
+      description: descriptionSchema,
+      eventTypes: eventTypesSchema,
+      headers: headersSchema.nullable().describe('Replaces all of them. A mask keeps the stored value.'),
+      status: z.enum(endpointStatuses).describe('ACTIVE or PAUSED, or the status that it has.'),
+      policy: policyNameSchema.nullable(),
+    })
+    .partial(),
+);
+export type EndpointChanges = z.output<typeof endpointChangesSchema>;
+
+export const rotationSchema = z.strictObject({
+  overlap: durationSchema('0s', '7d').nullish().describe('How long the old secret signs too, up to 7d.'),
+  secret: secretSchema.nullish().describe('The new secret, in place of a random one.'),
+});
+export type Rotation = z.output<typeof rotationSchema>;
+
+export const enableSchema = z.strictObject({});
 
 export const endpointQuerySchema = pageQuerySchema(idSchema);
 export type EndpointQuery = z.output<typeof endpointQuerySchema>;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
-import { Repository } from 'typeorm';
+import { Repository, type EntityManager } from 'typeorm';
 import { EndpointEntity } from '#database/entities/endpoint.entity.js';
 import type { Credentials } from '#domain/credentials.js';
 import { newId } from '#domain/ids.js';
@@ -10,6 +10,7 @@ import { newSigningSecret } from '#domain/signing.js';
 import type { WorkspaceCaller } from '../auth/caller.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
+import { lockEndpoint } from '../storage/endpoint-locks.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
 import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointQuery, EndpointResponse, NewEndpoint } from './endpoints.schemas.js';
@@ -30,7 +31,8 @@ export class EndpointsService {
     const { workspaceId } = caller;
     const { description, status, policy } = fields;
     if (policy !== null) await this.rules.checkPolicy(caller, policy);
-    const { url, headers, userinfo } = await this.rules.checkTarget(fields.url, fields.headers ?? {});
+    const { url, headers, userinfo } = this.rules.checkCredentials(fields.url, fields.headers ?? {});
+    await this.rules.checkDestination(url);
     const eventTypes = await this.rules.checkEventTypes(fields.eventTypes);
 
     const id = newId('whe');
@@ -79,7 +81,15 @@ export class EndpointsService {
     if (!(await this.endpoints.exists({ where: { workspaceId, id }, withDeleted: true }))) throw notFound();
   }
 
-  private toResponse(endpoint: EndpointEntity): EndpointResponse {
+  /** Until the transaction ends, the endpoint does not change, and none of its failures is recorded. */
+  async lock(transaction: EntityManager, workspaceId: string, id: string): Promise<EndpointEntity> {
+    await lockEndpoint(transaction, workspaceId, id);
+    const endpoint = await transaction.findOneBy(EndpointEntity, { workspaceId, id });
+    if (!endpoint) throw notFound();
+    return endpoint;
+  }
+
+  toResponse(endpoint: EndpointEntity): EndpointResponse {
     const { headers, userinfo } = this.keyring.open<Credentials>(endpoint.credentials, endpoint.id);
     return {
       id: endpoint.id,

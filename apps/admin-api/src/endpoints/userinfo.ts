@@ -12,11 +12,14 @@ export function splitUserinfo(text: string): { url: string; userinfo: Userinfo }
   return { url: url.href, userinfo: { username, password } };
 }
 
+export function withUserinfo(text: string, userinfo: Userinfo): string {
+  return userinfo ? Object.assign(new URL(text), userinfo).href : text;
+}
+
 /** The name is masked too, since it is often a token. */
 export function withMaskedUserinfo(text: string, userinfo: Userinfo): string {
-  if (!userinfo) return text;
-  const url = new URL(text);
-  url.username = userinfo.username && MASK;
-  url.password = userinfo.password && MASK;
-  return url.href;
+  return withUserinfo(
+    text,
+    userinfo && { username: userinfo.username && MASK, password: userinfo.password && MASK },
+  );
 }

@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { bodyRetentionMs } from '#database/retention/retention.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 
 /** Bodies are erased some time after they expire. The API stops showing them on the dot. */
@@ -7,6 +8,6 @@ export class BodyRetention {
   constructor(@Inject(SETTINGS) private readonly settings: Settings) {}
 
   hasExpired({ createdAt }: { createdAt: Date }): boolean {
-    return Date.now() - createdAt.getTime() > this.settings.HOOKRAIL_BODY_RETENTION;
+    return Date.now() - createdAt.getTime() > bodyRetentionMs(this.settings);
   }
 }

@@ -9,6 +9,14 @@ const lockWhere = (condition: string) => `
   where endpoint.deleted_at is null and ${condition}
   order by health.endpoint_id for no key update of health`;
 
+export async function lockEndpoint(
+  transaction: EntityManager,
+  workspaceId: string,
+  id: string,
+): Promise<void> {
+  await transaction.query(lockWhere('workspace.id = $1 and endpoint.id = $2'), [workspaceId, id]);
+}
+
 export async function lockEndpointsOfWorkspace(transaction: EntityManager, id: string): Promise<void> {
   await transaction.query(lockWhere('workspace.id = $1'), [id]);
 }

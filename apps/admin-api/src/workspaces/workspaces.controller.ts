@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Param, Patch, Put, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Put, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
 import { pageSchema } from '../http/paging.js';
@@ -44,5 +44,12 @@ export class WorkspacesController {
   @ApiResponse({ status: 200, standardSchema: workspaceResponseSchema })
   get(@Param('id', { schema: workspaceIdSchema }) id: string) {
     return this.workspaces.get(id);
+  }
+
+  @Delete(':id')
+  @HttpCode(204)
+  @ApiResponse({ status: 204 })
+  delete(@Param('id', { schema: workspaceIdSchema }) id: string) {
+    return this.workspaces.delete(id);
   }
 }

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { LeasedDelivery } from '#database/statements/leases.js';
 import { envelope } from '#domain/envelope.js';
+import { prefixedHeaders } from '#domain/header-names.js';
 import { EXCERPT_BYTES } from '#domain/response-summary.js';
 import { sign } from '#domain/signing.js';
 import { HttpClient } from '#egress/http-client.js';
@@ -15,20 +16,14 @@ import type { Target } from './target.js';
 @Injectable()
 export class Attempts {
   private readonly http: HttpClient;
-  private readonly names: Record<'eventId' | 'type' | 'attempt' | 'test', string>;
+  private readonly names: ReturnType<typeof prefixedHeaders>;
 
   constructor(
     private readonly clock: Clock,
     @Inject(SETTINGS) settings: DispatcherSettings,
   ) {
     this.http = new HttpClient(settings, settings.HOOKRAIL_MAX_SOCKETS);
-    const prefix = settings.HOOKRAIL_HEADER_PREFIX;
-    this.names = {
-      eventId: `${prefix}event-id`,
-      type: `${prefix}event-type`,
-      attempt: `${prefix}attempt`,
-      test: `${prefix}test`,
-    };
+    this.names = prefixedHeaders(settings.HOOKRAIL_HEADER_PREFIX);
   }
 
   /** Fails only on a fault of Hookrail's own, which must spend no attempt. */

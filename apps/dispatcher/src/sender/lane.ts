@@ -14,9 +14,11 @@ export class Lane {
   isTargetCurrent = false;
 
   /** Due deliveries in order, each with the size of its body. */
-  readonly queue = new Map<string, number>();
+  queue = new Map<string, number>();
   /** Taken from the queue, and not yet recorded or let go. */
   readonly taken = new Set<string>();
+  /** Taken deliveries for which another pointer has come, such as a resend's as the outcome was being written. */
+  readonly offeredAgain = new Map<string, number>();
   /** Set while the lane is behind: the database has due deliveries after this point that the queue lacks. */
   cursor: DueCursor | undefined;
   isRefilling = false;

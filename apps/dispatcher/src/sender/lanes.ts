@@ -32,9 +32,11 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   }
 
   /** A lane that is full drops the pointer and falls behind, so that its backlog stays on disk. */
-  offer({ endpoint, delivery, dueAt, bytes }: Pointer): void {
+  offer({ endpoint, delivery, dueAt, bytes, isTest }: Pointer): void {
     const lane = this.get(endpoint);
-    if (!delivery || lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
+    if (delivery && lane.taken.has(delivery)) lane.offeredAgain.set(delivery, bytes);
+    else if (delivery && isTest) this.enqueueFirst(lane, delivery, bytes);
+    else if (!delivery || lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
     else this.enqueue(lane, delivery, bytes);
     this.review(lane);
   }
@@ -56,6 +58,14 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     this.queued--;
   }
 
+  /** A delivery is no longer in this process's hands. */
+  letGo(lane: Lane, delivery: string): void {
+    lane.taken.delete(delivery);
+    const bytes = lane.offeredAgain.get(delivery);
+    if (bytes !== undefined && lane.offeredAgain.delete(delivery)) this.enqueue(lane, delivery, bytes);
+    this.review(lane);
+  }
+
   /** Forgets what a lane has not begun. The database still has it. */
   empty(lane: Lane): void {
     this.queued -= lane.queue.size;
@@ -68,7 +78,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   review(lane: Lane): void {
     const hasWork = lane.queue.size > 0;
     const needsRefill = lane.cursor && lane.queue.size < REFILL_BELOW && this.roomIn(lane) > 0;
-    if (lane.isTargetCurrent ? needsRefill : !lane.isIdle) {
+    if (lane.isTargetCurrent ? needsRefill : hasWork || lane.cursor) {
       this.hungry.add(lane);
       this.emit('hungry');
     } else this.hungry.delete(lane);
@@ -89,6 +99,11 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     const others = this.ready.get(workspace);
     if (others && this.ready.delete(workspace)) this.ready.set(workspace, others);
     this.review(lane);
+  }
+
+  private enqueueFirst(lane: Lane, delivery: string, bytes: number): void {
+    this.enqueue(lane, delivery, bytes);
+    lane.queue = new Map([[delivery, bytes], ...lane.queue]);
   }
 
   private markReady(lane: Lane): void {

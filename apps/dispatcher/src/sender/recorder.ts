@@ -1,12 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { isolateFaults } from '#database/isolate-faults.js';
-import {
-  recordOtherOutcomes,
-  recordSuccesses,
-  type Moved,
-  type OtherOutcomes,
-} from '#database/statements/outcomes.js';
+import { recordSuccesses, type Moved, type Successes } from '#database/statements/outcomes.js';
 import { Cluster } from '#kafka/cluster.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
@@ -15,6 +10,7 @@ import { reportFault } from '#runtime/log.js';
 import { persist } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
 import { metrics } from '../metrics.js';
+import { recordFailures } from './failures.js';
 import { isSuccess, type Outcome } from './outcome.js';
 
 const MOST_PER_WRITE = 1000;
@@ -68,11 +64,15 @@ export class Recorder {
   private async write(outcomes: Outcome[]): Promise<void> {
     const { hot } = this.database;
     const successes = outcomes.filter(isSuccess);
-    const late = new Set(
-      successes.length > 0 ? (await recordSuccesses(hot, successes)).map(({ id }) => id) : [],
-    );
+    const lost =
+      successes.length > 0
+        ? await recordSuccesses(hot, { attempts: successes, latest: latestSuccesses(outcomes) })
+        : [];
+    const late = new Set(lost.map(({ id }) => id));
     const others = outcomes.filter((outcome) => !isSuccess(outcome) || late.has(outcome.id));
-    if (others.length > 0) this.climbLadder(others, await recordOtherOutcomes(hot, transitions(others)));
+    if (others.length > 0) {
+      this.climbLadder(others, await hot.transaction((transaction) => recordFailures(transaction, others)));
+    }
     metrics.attempts.inc({ outcome: 'success' }, successes.length);
     metrics.attempts.inc({ outcome: 'failure' }, outcomes.length - successes.length);
   }
@@ -92,15 +92,17 @@ export class Recorder {
   }
 }
 
-function transitions(attempts: Outcome[]): OtherOutcomes {
-  const now = performance.now();
-  const next: OtherOutcomes = { attempts, exhausted: [], retries: {} };
-  for (const outcome of attempts) {
-    const { id, token, retry } = outcome;
-    if (retry) next.retries[id] = [token, Math.ceil(retry.from + retry.waitMs - now), retry.cycleStartedMs];
-    else if (!isSuccess(outcome)) next.exhausted.push(outcome);
+function latestSuccesses(outcomes: Outcome[]): Successes['latest'] {
+  const latest: Successes['latest'] = {};
+  const failing = new Set<string>();
+  for (const outcome of outcomes) if (!isSuccess(outcome)) failing.add(outcome.endpoint);
+  for (const outcome of outcomes) {
+    if (!isSuccess(outcome) || outcome.isTest) continue;
+    // A failure written next may have come before this success, and has to be seen to.
+    const exact = failing.has(outcome.endpoint) || outcome.target.policy.disableOnExhaustion;
+    latest[outcome.endpoint] = [outcome.startedAtMs + outcome.durationMs, exact];
   }
-  return next;
+  return latest;
 }
 
 const withoutText = (outcome: Outcome): Outcome => ({

@@ -100,8 +100,7 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
   }
 
   private letGo({ lane, delivery }: Slot): void {
-    lane.taken.delete(delivery);
-    this.lanes.review(lane);
+    this.lanes.letGo(lane, delivery);
     this.wakeWaiting();
   }
 

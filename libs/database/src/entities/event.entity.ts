@@ -21,6 +21,10 @@ export class EventEntity {
   @Column('text')
   digest!: string;
 
+  /** The reason for each subscribed endpoint that got no delivery. */
+  @Column('json', { nullable: true })
+  skipped!: Record<string, string> | null;
+
   @Column(time('occurred_at'))
   occurredAt!: Date;
 

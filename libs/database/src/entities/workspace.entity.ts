@@ -34,4 +34,7 @@ export class WorkspaceEntity extends Timestamped {
 
   @DeleteDateColumn(time('deleted_at'))
   deletedAt!: Date | null;
+
+  @Column('boolean', { name: 'is_being_erased', default: false })
+  isBeingErased!: boolean;
 }

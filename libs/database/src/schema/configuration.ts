@@ -31,9 +31,11 @@ create table hookrail.workspaces (
   created_at ${TIME} not null default now(),
   updated_at ${TIME} not null default now(),
   -- A deleted workspace keeps a bare row, so that its later events are not stored.
-  deleted_at ${TIME}
+  deleted_at ${TIME},
+  is_being_erased boolean not null default false
 );
 create index on hookrail.workspaces (created_at, id);
+create index on hookrail.workspaces (id) where is_being_erased;
 
 -- A row for each partition of the deliveries topic. Its owner raises the epoch, which fences the one before.
 create table hookrail.delivery_partitions (
@@ -46,7 +48,7 @@ create sequence hookrail.endpoint_turn;
 
 create table hookrail.endpoints (
   id ${NAME} primary key,
-  workspace_id ${NAME} not null references hookrail.workspaces,
+  workspace_id ${NAME} not null references hookrail.workspaces deferrable initially deferred,
   -- Without its userinfo, which is among the sealed credentials.
   url text not null,
   description text not null,
@@ -72,18 +74,21 @@ create table hookrail.endpoints (
   held_ms bigint not null default 0
 );
 create index on hookrail.endpoints (workspace_id, created_at, id);
+create index on hookrail.endpoints (deleted_at) where deleted_at is not null;
 create index on hookrail.endpoints (epoch_raised_at) where epoch_raised_at is not null;
 
 -- Apart from the endpoint, since it changes with every outcome. Its row is also the endpoint's lock:
 -- a transaction locks these, then ordering keys, then deliveries.
 create table hookrail.endpoint_health (
   endpoint_id ${NAME} primary key references hookrail.endpoints on delete cascade,
+  -- Up to a minute old, unless a rule needs it exact.
   last_success_at ${TIME},
   enabled_at ${TIME},
   failing_since ${TIME},
   -- When the period that counts toward disabling began, on the endpoint's own clock.
   failing_clock_ms bigint,
-  last_error text
+  failing_alert_at ${TIME},
+  exhausted_alert_at ${TIME}
 ) with (fillfactor = 50);
 
 -- Routers cache subscriptions, and check these in each batch. The empty scope is the catalog's.

@@ -11,6 +11,7 @@ export interface LoggedDelivery {
   status: DeliveryStatus;
   isTest: boolean;
   attemptCount: number;
+  resendCount: number;
   createdAt: Date;
   nextAttemptAt: Date | null;
   finishedAt: Date | null;
@@ -33,7 +34,8 @@ export interface DeliverySearch {
 
 const OPEN_STATUS = `case when lease_token is not null then 'SENDING' when cycle_failures > 0 then 'RETRYING' else 'PENDING' end`;
 const SHARED_COLUMNS = `id, endpoint_id as "endpointId", event_seq as "eventSeq", event_id as "eventId", type,
-  ordering_key as "orderingKey", is_test as "isTest", attempt_count as "attemptCount", created_at as "createdAt"`;
+  ordering_key as "orderingKey", is_test as "isTest", attempt_count as "attemptCount",
+  resend_count as "resendCount", created_at as "createdAt"`;
 
 const openIn = (source: string) => `
   select ${SHARED_COLUMNS}, ${OPEN_STATUS} as status,
@@ -42,7 +44,7 @@ const openIn = (source: string) => `
 const OPEN = openIn('hookrail.open_deliveries');
 /** Deliveries that have been due since they arrived, under the names by which the due index orders them. */
 const UNTRIED = openIn(`(
-  select id, endpoint_id, position as event_seq, event_id, type, ordering_key, is_test, attempt_count,
+  select id, endpoint_id, position as event_seq, event_id, type, ordering_key, is_test, attempt_count, resend_count,
     due_at as created_at, due_at, lease_token, cycle_failures
   from hookrail.open_deliveries where due_at <= now() + interval '1 s' and coalesce(due_at = created_at, false)
 ) untried`);

@@ -1,7 +1,7 @@
 import type { AttemptErrorCode } from '#domain/states.js';
 import { statement, type Parameters } from '../statement.js';
 import { NO_LEASE, type LeasedDelivery } from './leases.js';
-import { toMs } from './sql.js';
+import { fromMs, toMs } from './sql.js';
 
 /** An attempt, beside the delivery as it was leased. */
 export interface Attempt extends Pick<
@@ -24,18 +24,13 @@ export interface Attempt extends Pick<
 }
 
 /** SQL that deletes the open deliveries whose lease these attempts still hold. */
-function deleteLeased<Input>(
-  given: Parameters<Input>,
-  read: (input: Input) => Attempt[],
-  returning: string,
-): string {
+function deleteLeased<Input>(given: Parameters<Input>, read: (input: Input) => Attempt[]): string {
   const ids = given.array('text', (input) => read(input).map(({ id }) => id));
   const tokens = given.array('bigint', (input) => read(input).map(({ token }) => token));
   // Neither a join nor a second indexed condition, so that the planner has one choice.
   return `
     delete from hookrail.open_deliveries
-    where id = any(${ids}) and coalesce((id, lease_token) in (select * from unnest(${ids}, ${tokens})), false)
-    returning ${returning}`;
+    where id = any(${ids}) and coalesce((id, lease_token) in (select * from unnest(${ids}, ${tokens})), false)`;
 }
 
 const logBodies = (source: string) => `
@@ -43,16 +38,34 @@ const logBodies = (source: string) => `
   select id, number, "createdAtMs", body from ${source} and body is not null
   on conflict do nothing`;
 
+export interface Successes {
+  attempts: Attempt[];
+  /** Each endpoint's latest real success. One that is not `exact` is noted at most once a minute. */
+  latest: Record<string, [endedAtMs: number, exact: boolean]>;
+}
+
 /** Finishes deliveries that succeeded. Returns those whose lease was lost, for which it writes nothing. */
-export const recordSuccesses = statement<Attempt[], { id: string }>('record-successes', (given) => {
+export const recordSuccesses = statement<Successes, { id: string }>('record-successes', (given) => {
+  const latest = given.value('jsonb', (successes) => JSON.stringify(successes.latest));
+  const endedAt = fromMs(`(${latest} -> endpoint_id -> 0)::float8`);
   // prettier-ignore
-  const attempt = given.table('attempt', (attempts) => attempts, {
+  const attempt = given.table('attempt', ({ attempts }) => attempts, {
     id: 'text', endpoint: 'text', eventSeq: 'bigint', eventId: 'text', type: 'text', orderingKey: 'text',
     isTest: 'boolean', resendCount: 'int', createdAtMs: 'timestamptz', number: 'int', startedAtMs: 'timestamptz',
     durationMs: 'int', status: 'int', headers: 'json', stockBody: 'text', body: 'text',
   });
   return `
-    with finished as (${deleteLeased(given, (attempts) => attempts, 'id')}),
+    with recovered as (
+      update hookrail.endpoint_health
+      set last_success_at = greatest(last_success_at, ${endedAt}), failing_since = null, failing_clock_ms = null
+      where endpoint_id = any(array(select jsonb_object_keys(${latest}))) and (
+        failing_since is not null or (${latest} -> endpoint_id -> 1)::boolean
+        or (last_success_at > now() - interval '1 minute') is not true
+      )
+      returning 1
+    ),
+    -- Reading "recovered" takes the endpoints' locks before the deliveries'.
+    finished as (${deleteLeased(given, ({ attempts }) => attempts)} and (select count(*) from recovered) >= 0 returning id),
     outcome as materialized (select *, id in (select id from finished) as is_applied from ${attempt}),
     logged as (
       insert into hookrail.finished_deliveries (id, endpoint_id, event_seq, event_id, type, ordering_key, is_test,
@@ -97,7 +110,7 @@ export const recordOtherOutcomes = statement<OtherOutcomes, Moved>('record-other
   });
   const retries = given.value('jsonb', (outcomes) => JSON.stringify(outcomes.retries));
   return `
-    with failed as (${deleteLeased(given, ({ exhausted }) => exhausted, '*')}),
+    with failed as (${deleteLeased(given, ({ exhausted }) => exhausted)} returning *),
     logged as (${logUnsuccessful('failed', 'FAILED')}),
     retrying as (
       update hookrail.open_deliveries

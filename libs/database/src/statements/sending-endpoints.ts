@@ -23,7 +23,7 @@ export async function loadSendingEndpoints(database: Queryable, ids: string[]): 
       from hookrail.endpoints endpoint, lateral (
         select coalesce(endpoint.policy, (select policy from hookrail.workspaces where id = workspace_id)) as policy
       ) chosen
-      where id = any($1)`,
+      where id = any($1) and deleted_at is null`,
     values: [ids],
   });
   return rows;

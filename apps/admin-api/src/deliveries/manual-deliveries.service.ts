@@ -1,0 +1,109 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager } from 'typeorm';
+import type { EndpointEntity } from '#database/entities/endpoint.entity.js';
+import { EventTypeEntity } from '#database/entities/event-type.entity.js';
+import { PolicyEntity } from '#database/entities/policy.entity.js';
+import { WorkspaceEntity } from '#database/entities/workspace.entity.js';
+import { bodyRetentionMs } from '#database/retention/retention.js';
+import { findDelivery } from '#database/statements/delivery-log.js';
+import { insertTestDelivery, reopenDelivery } from '#database/statements/manual-deliveries.js';
+import { newId } from '#domain/ids.js';
+import type { Pointer } from '#domain/pointer.js';
+import { resolvePolicy } from '#domain/policy.js';
+import { matchesType } from '#domain/type-patterns.js';
+import { SETTINGS, type Settings } from '#runtime/settings.js';
+import { EndpointsService } from '../endpoints/endpoints.service.js';
+import { Problem } from '../problems/problem.js';
+import { connectionOf } from '../storage/connection-of.js';
+import { Pointers } from '../storage/pointers.js';
+import type { DeliveryDetail } from './deliveries.schemas.js';
+import { DeliveriesService, deliveryNotFound } from './deliveries.service.js';
+
+/** Sent when no type is asked for and the catalog has none that the endpoint takes. */
+const FALLBACK_TEST = { name: 'webhook.test', example: '{}' };
+
+/** Resends and tests. */
+@Injectable()
+export class ManualDeliveriesService {
+  constructor(
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly dataSource: DataSource,
+    private readonly deliveries: DeliveriesService,
+    private readonly endpoints: EndpointsService,
+    private readonly pointers: Pointers,
+  ) {}
+
+  resend(workspaceId: string, id: string): Promise<DeliveryDetail> {
+    return this.queue(workspaceId, async (transaction) => {
+      const connection = await connectionOf(transaction);
+      const seen = await findDelivery(connection, workspaceId, id);
+      if (!seen) throw deliveryNotFound();
+      if (seen.isTest) throw new Problem('WEBHOOK_DELIVERY_IS_TEST', 'A test is not resent; send a new one');
+
+      // Under the lock, concurrent resends see each other.
+      const endpoint = await this.endpoints.lock(transaction, workspaceId, seen.endpointId);
+      const delivery = await findDelivery(connection, workspaceId, id);
+      if (!delivery) throw deliveryNotFound();
+      if (endpoint.status !== 'ACTIVE') {
+        throw new Problem('WEBHOOK_ENDPOINT_NOT_ACTIVE', `The endpoint is ${endpoint.status}`);
+      }
+      if (!delivery.finishedAt)
+        throw new Problem('WEBHOOK_DELIVERY_IN_PROGRESS', `The delivery is ${delivery.status}`);
+      const { maxResends } = await policyOf(transaction, endpoint);
+      if (maxResends !== null && delivery.resendCount >= maxResends) {
+        throw new Problem('WEBHOOK_RESEND_LIMIT_REACHED', `A delivery may be resent ${maxResends} times`);
+      }
+
+      const pointer = await reopenDelivery(connection, delivery, bodyRetentionMs(this.settings));
+      if (!pointer) throw new Problem('WEBHOOK_DELIVERY_BODY_EXPIRED', 'The body has expired and was erased');
+      return pointer;
+    });
+  }
+
+  sendTest(workspaceId: string, endpointId: string, type: string | undefined): Promise<DeliveryDetail> {
+    return this.queue(workspaceId, async (transaction) => {
+      const endpoint = await this.endpoints.lock(transaction, workspaceId, endpointId);
+      const { name, example } = await exampleFor(transaction, endpoint, type);
+      const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
+      return insertTestDelivery(await connectionOf(transaction), {
+        id: newId('whd', now.getTime()),
+        // A test has no event row. The log finds it by the time in this id.
+        eventId: newId('evt', now.getTime()),
+        endpointId,
+        type: name,
+        data: example,
+        createdAt: now,
+      });
+    });
+  }
+
+  private async queue(workspaceId: string, open: (transaction: EntityManager) => Promise<Pointer>) {
+    const pointer = await this.dataSource.transaction(open);
+    try {
+      return await this.deliveries.get(workspaceId, pointer.delivery!);
+    } finally {
+      this.pointers.announce([pointer]);
+    }
+  }
+}
+
+async function policyOf(transaction: EntityManager, endpoint: EndpointEntity) {
+  const name =
+    endpoint.policy ??
+    (await transaction.findOneByOrFail(WorkspaceEntity, { id: endpoint.workspaceId })).policy;
+  return resolvePolicy(name, (await transaction.findOneBy(PolicyEntity, { name }))?.definition);
+}
+
+async function exampleFor(
+  transaction: EntityManager,
+  { eventTypes }: EndpointEntity,
+  asked: string | undefined,
+) {
+  const catalog = await transaction.find(EventTypeEntity, { select: { name: true }, order: { name: 'ASC' } });
+  const name =
+    asked ?? catalog.find((type) => eventTypes.some((pattern) => matchesType(pattern, type.name)))?.name;
+  if (name === undefined) return FALLBACK_TEST;
+  const type = await transaction.findOneBy(EventTypeEntity, { name });
+  if (!type) throw Problem.inField('type', 'is not in the catalog', 'WEBHOOK_EVENT_TYPE_INVALID');
+  return type;
+}

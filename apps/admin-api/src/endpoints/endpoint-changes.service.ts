@@ -1,0 +1,121 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager } from 'typeorm';
+import { EndpointEntity } from '#database/entities/endpoint.entity.js';
+import { cancelStaleDeliveries } from '#database/statements/cancellations.js';
+import type { Credentials } from '#domain/credentials.js';
+import { toMilliseconds } from '#domain/duration.js';
+import { Keyring } from '#domain/keyring.js';
+import { newSigningSecret } from '#domain/signing.js';
+import type { WorkspaceCaller } from '../auth/caller.js';
+import { Problem } from '../problems/problem.js';
+import { connectionOf } from '../storage/connection-of.js';
+import { Pointers } from '../storage/pointers.js';
+import { EndpointRules } from './endpoint-rules.js';
+import type { CreatedEndpoint, EndpointChanges, EndpointResponse, Rotation } from './endpoints.schemas.js';
+import { EndpointsService } from './endpoints.service.js';
+import { unmasked } from './unmask.js';
+
+/** What can be done to an endpoint once it exists. */
+@Injectable()
+export class EndpointChangesService {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly endpoints: EndpointsService,
+    private readonly rules: EndpointRules,
+    private readonly keyring: Keyring,
+    private readonly pointers: Pointers,
+  ) {}
+
+  async patch(caller: WorkspaceCaller, id: string, changes: EndpointChanges): Promise<EndpointResponse> {
+    const { workspaceId } = caller;
+    // What is sent back unchanged is not checked again: a type may have left the catalog, or a name the DNS.
+    // The checks come before the lock, since a lookup can take seconds and outcomes wait for that lock.
+    const seen = await this.endpoints.get(workspaceId, id);
+    const { policy = seen.policy, url = seen.url } = changes;
+    if (policy !== seen.policy) await this.rules.checkPolicy(caller, policy);
+    if (url !== seen.url) await this.rules.checkDestination(url);
+    const eventTypes =
+      changes.eventTypes && (await this.rules.checkEventTypes(changes.eventTypes, seen.eventTypes));
+
+    const changed = await this.change(workspaceId, id, (endpoint, stored) => {
+      const given = unmasked(changes, endpoint.url, stored);
+      const { url: bareUrl, ...secrets } = this.rules.checkCredentials(given.url, given.headers);
+      return {
+        url: bareUrl,
+        description: changes.description,
+        eventTypes,
+        policy: policy === seen.policy ? undefined : policy,
+        status: nextStatus(endpoint, changes.status),
+        credentials: this.keyring.seal({ ...stored, ...secrets } satisfies Credentials, id),
+      };
+    });
+    if (changes.status === 'ACTIVE') await this.pointers.wake(this.dataSource.manager, workspaceId, id);
+    return changed;
+  }
+
+  async regenerateSecret(workspaceId: string, id: string, rotation: Rotation): Promise<CreatedEndpoint> {
+    const secret = rotation.secret ?? newSigningSecret();
+    const overlapMs = rotation.overlap ? toMilliseconds(rotation.overlap) : 0;
+    const endpoint = await this.change(workspaceId, id, async (_, stored, transaction) => {
+      const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
+      const previous =
+        overlapMs > 0 ? { secret: stored.secret, untilMs: now.getTime() + overlapMs } : undefined;
+      return { credentials: this.keyring.seal({ ...stored, secret, previous } satisfies Credentials, id) };
+    });
+    return { ...endpoint, secret };
+  }
+
+  /** It sends nothing that was missed or cancelled. A paused endpoint is resumed. */
+  async enable(workspaceId: string, id: string): Promise<EndpointResponse> {
+    const endpoint = await this.change(workspaceId, id, async ({ status }, _, transaction) => {
+      if (status === 'DISABLED_FAILING') {
+        await transaction.query(
+          'update hookrail.endpoint_health set enabled_at = now(), failing_clock_ms = null where endpoint_id = $1',
+          [id],
+        );
+      }
+      return { status: 'ACTIVE' };
+    });
+    await this.pointers.wake(this.dataSource.manager, workspaceId, id);
+    return endpoint;
+  }
+
+  async delete(workspaceId: string, id: string): Promise<void> {
+    await this.dataSource.transaction(async (transaction) => {
+      await this.endpoints.lock(transaction, workspaceId, id);
+      await transaction.update(
+        EndpointEntity,
+        { id },
+        { deletedAt: () => 'now()', credentials: Buffer.alloc(0) },
+      );
+      // Housekeeping cancels whatever is beyond the first chunk.
+      await cancelStaleDeliveries(await connectionOf(transaction), [id]);
+    });
+  }
+
+  private async change(
+    workspaceId: string,
+    id: string,
+    decide: (
+      endpoint: EndpointEntity,
+      credentials: Credentials,
+      transaction: EntityManager,
+    ) => Partial<EndpointEntity> | Promise<Partial<EndpointEntity>>,
+  ): Promise<EndpointResponse> {
+    return this.dataSource.transaction(async (transaction) => {
+      const endpoint = await this.endpoints.lock(transaction, workspaceId, id);
+      const credentials = this.keyring.open<Credentials>(endpoint.credentials, id);
+      await transaction.update(EndpointEntity, { id }, await decide(endpoint, credentials, transaction));
+      return this.endpoints.toResponse(await transaction.findOneByOrFail(EndpointEntity, { id }));
+    });
+  }
+}
+
+function nextStatus({ status }: EndpointEntity, wanted = status): EndpointEntity['status'] {
+  if (wanted === status) return status;
+  if (wanted === 'DISABLED_FAILING') throw Problem.inField('status', 'must be ACTIVE or PAUSED');
+  if (status === 'DISABLED_FAILING') {
+    throw new Problem('WEBHOOK_ENDPOINT_NOT_ACTIVE', 'The endpoint is disabled; call its enable route first');
+  }
+  return wanted;
+}

@@ -1,0 +1,32 @@
+import { Controller, Get, Header, Param, Query } from '@nestjs/common';
+import { ApiResponse } from '@nestjs/swagger';
+import { Access } from '../auth/access.js';
+import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
+import { pageSchema } from '../http/paging.js';
+import { idSchema } from '../http/schemas.js';
+import {
+  eventDetailSchema,
+  eventQuerySchema,
+  eventResponseSchema,
+  type EventQuery,
+} from './event-log.schemas.js';
+import { EventLogService } from './event-log.service.js';
+
+@Controller('events')
+@Access('workspace')
+export class EventLogController {
+  constructor(private readonly events: EventLogService) {}
+
+  @Get()
+  @ApiResponse({ status: 200, standardSchema: pageSchema(eventResponseSchema) })
+  list(@CurrentCaller() caller: WorkspaceCaller, @Query({ schema: eventQuerySchema }) query: EventQuery) {
+    return this.events.list(caller.workspaceId, query);
+  }
+
+  @Get(':id')
+  @Header('content-type', 'application/json; charset=utf-8')
+  @ApiResponse({ status: 200, standardSchema: eventDetailSchema })
+  get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
+    return this.events.get(caller.workspaceId, id);
+  }
+}

@@ -1,0 +1,38 @@
+import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Database } from '#database/database.js';
+import { eraseDeletedWorkspaces } from '#database/retention/erase-workspace.js';
+import { bodyRetentionMs, enforceRetention } from '#database/retention/retention.js';
+import { CANCEL_CHUNK, cancelStaleDeliveries, settleEpochs } from '#database/statements/cancellations.js';
+import { ensurePartitions } from '#database/time-partitions.js';
+import { Routine } from '#runtime/routine.js';
+import { SETTINGS } from '#runtime/settings.js';
+import type { DispatcherSettings } from '../settings.js';
+
+/** The database's upkeep. Each chore is safe with any number of dispatchers. */
+@Injectable()
+export class Chores implements OnModuleInit, OnModuleDestroy {
+  private readonly routines: Routine[];
+
+  constructor(database: Database, @Inject(SETTINGS) settings: DispatcherSettings) {
+    const retentionIntervalMs = Math.min(Math.max(bodyRetentionMs(settings) / 20, 1000), 300_000);
+    this.routines = [
+      new Routine('create time partitions', 60_000, () => ensurePartitions(database)),
+      new Routine('remove what has expired', retentionIntervalMs, (signal) =>
+        enforceRetention(database, settings, signal),
+      ),
+      new Routine('erase deleted workspaces', 5000, (signal) => eraseDeletedWorkspaces(database, signal)),
+      new Routine('settle cancellations', 10_000, () => settleEpochs(database.general)),
+      new Routine('cancel deliveries', 1000, async (signal) => {
+        while (!signal.aborted && (await cancelStaleDeliveries(database.general)) === CANCEL_CHUNK);
+      }),
+    ];
+  }
+
+  onModuleInit(): void {
+    for (const routine of this.routines) routine.start();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all(this.routines.map((routine) => routine.stop()));
+  }
+}
