@@ -8,7 +8,9 @@ import { Readiness } from './readiness.js';
 import { SETTINGS, type Settings } from './settings.js';
 import { UserError } from './user-error.js';
 
-type ServerSettings = Pick<Settings, 'HOST' | 'PORT' | 'HOOKRAIL_LOG_LEVEL'>;
+type ServerSettings = Pick<Settings, 'HOST' | 'PORT' | 'HOOKRAIL_LOG_LEVEL' | 'SMTP_URL'>;
+
+const NO_MAIL = 'Alerts are not being sent: SMTP_URL is not set';
 
 /** A started API or dispatcher. */
 export interface Service {
@@ -59,12 +61,16 @@ export function serveProbes(
 /** Listens and returns the URL, or closes the app. */
 export async function listen(
   app: NestFastifyApplication,
-  { HOST, PORT }: ServerSettings,
+  { HOST, PORT, SMTP_URL }: ServerSettings,
   defaultPort: number,
 ): Promise<string> {
   const port = PORT ?? defaultPort;
   try {
     await app.init();
+    if (!SMTP_URL) {
+      log.warn(NO_MAIL);
+      app.get(Readiness).add('mail', () => NO_MAIL);
+    }
     const server: FastifyInstance = app.getHttpAdapter().getInstance();
     return await server.listen({ host: HOST, port });
   } catch (error) {

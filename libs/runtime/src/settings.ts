@@ -1,6 +1,7 @@
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { durationSchema, toMilliseconds } from '#domain/duration.js';
+import { DEFAULT_MAIL_SENDER, mailSenderSchema, smtpUrlSchema } from './mail-settings.js';
 import { UserError } from './user-error.js';
 
 const commaList = <Item extends z.ZodType<unknown, string>>(item: Item) =>
@@ -57,6 +58,10 @@ export const settingsSchema = z.object({
   HOOKRAIL_ENCRYPTION_KEY: commaList(encryptionKey).describe(
     'Encrypts signing secrets and receiver credentials: 32 bytes in base64. Older keys follow after commas.',
   ),
+  SMTP_URL: smtpUrlSchema.optional().describe('The mail server for alerts. Without it, none are sent.'),
+  HOOKRAIL_MAIL_FROM: mailSenderSchema
+    .prefault(DEFAULT_MAIL_SENDER)
+    .describe('The sender of alerts: an address, or `Name <address>`.'),
   HOST: z.string().default('127.0.0.1').describe('The address that the process listens on.'),
   PORT: wholeNumber(0, 65_535)
     .optional()
