@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Chores } from './chores.js';
+import { MailModule } from './mail/mail.module.js';
 
-@Module({ providers: [Chores] })
+@Module({ imports: [MailModule], providers: [Chores] })
 export class HousekeepingModule {}

@@ -14,6 +14,19 @@ create table hookrail.alerts (
   deliveries integer not null,
   due_at ${TIME} not null,
   created_at ${TIME} not null default now(),
+
+  -- The mailer keeps the rest.
+  message_id uuid not null default gen_random_uuid(),
+  -- Each claim raises it, which fences the one before.
+  claim integer not null default 0,
+  -- The end of a claim, or of the wait after a refusal.
+  held_until ${TIME},
+  refusals integer not null default 0,
+  -- The count that the mail states. Deliveries may still be added while it is being sent.
+  deliveries_stated integer,
+  -- Who is left to tell, once the server has answered for each recipient. Null means everyone.
+  untold text[],
   unique (endpoint_id, kind, due_at)
 );
+create index on hookrail.alerts (due_at, id);
 `;
