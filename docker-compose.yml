@@ -1,4 +1,4 @@
-# Hookrail with one Kafka broker and one PostgreSQL. It needs three secrets: see docs/commands.md.
+# Hookrail with one Kafka broker, one PostgreSQL and a mail catcher. It needs three secrets: see docs/commands.md.
 name: hookrail
 
 x-settings: &settings
@@ -6,6 +6,8 @@ x-settings: &settings
   KAFKA_BROKERS: kafka:9092
   HOOKRAIL_ENCRYPTION_KEY: ${HOOKRAIL_ENCRYPTION_KEY:?make one with openssl rand -base64 32}
   HOOKRAIL_ALLOWED_NETWORKS: ${HOOKRAIL_ALLOWED_NETWORKS:-}
+  SMTP_URL: ${SMTP_URL:-smtp://mailpit:1025}
+  HOOKRAIL_MAIL_FROM: ${HOOKRAIL_MAIL_FROM:-}
 
 x-hookrail: &hookrail
   build: .
@@ -71,6 +73,12 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=hookrail]
       interval: 5s
       start_period: 30s
+
+  # It shows alerts in a browser and passes none on. Set SMTP_URL to have them really sent.
+  mailpit:
+    image: axllent/mailpit:v1.27
+    restart: unless-stopped
+    ports: ['127.0.0.1:8025:8025']
 
   migrate:
     <<: *hookrail

@@ -5,9 +5,12 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { execa } from 'execa';
+import { createTransport } from 'nodemailer';
+import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { birthOf } from '#local-stack/process-table.js';
 import { runCli, startCli, tempDir } from './support/cli.js';
+import { startMailbox } from './support/mailbox.js';
 import { freshSettings } from './support/stack.js';
 
 const RETRIED = /(whd_\w+) .* attempt 1 +verified +answered 500[^]*\1 .* attempt 2 +verified +answered 204/;
@@ -55,14 +58,24 @@ describe('hookrail dev', () => {
       'DATABASE_URL',
       'HOOKRAIL_ALLOWED_NETWORKS',
       'HOOKRAIL_ENCRYPTION_KEY',
+      'HOOKRAIL_MAIL_FROM',
       'HOOKRAIL_OPERATOR_KEY',
       'KAFKA_BROKERS',
+      'SMTP_URL',
     ]);
     const rival = await runCli(['dev', '--dir', dir], { PORT: '0' });
     expect(rival.stderr).toContain('in use by another Hookrail');
     expect(existsSync(join(dir, 'env'))).toBe(true);
 
     const endpoints = (await first.list('/endpoints')).map(({ id }) => id);
+    const database = new pg.Pool({ connectionString: first.settings.DATABASE_URL });
+    await database.query(
+      `insert into hookrail.alerts (endpoint_id, kind, url, failing_since, last_error, deliveries, due_at)
+       select id, 'failing', url, now(), 'HTTP 500', 0, now() from hookrail.endpoints limit 1`,
+    );
+    await database.end();
+    await first.waitFor(/Mail to owner@example\.com: \[Demo\] .*failing[^]*HTTP 500/);
+
     const firstProcesses = await processesUnder(first.pid);
     expect(await first.stop('SIGINT')).toMatchObject({ exitCode: 0, stderr: '' });
     expect(await stillRunning(firstProcesses)).toEqual([]);
@@ -84,12 +97,17 @@ describe('hookrail dev', () => {
   }, 240_000);
 
   it('uses the services and settings in the environment, and stops when a child dies', async () => {
+    await using mailbox = await startMailbox();
     const env = {
       ...(await freshSettings()),
+      SMTP_URL: mailbox.url,
+      HOOKRAIL_MAIL_FROM: 'Acme <hooks@acme.test>',
       HOOKRAIL_OPERATOR_KEY: 'a key of my own, with $igns & spaces #1',
     };
     const dev = await startDev(await tempDir(), [], env);
-    await dev.waitFor(/Using the Kafka[^]*Using the PostgreSQL[^]*The demo stays off/);
+    await dev.waitFor(
+      /Using the Kafka[^]*Using the PostgreSQL[^]*Using the mail server[^]*The demo stays off/,
+    );
     expect(dev.settings).toMatchObject(env);
 
     const processes = await processesUnder(dev.pid);
@@ -102,12 +120,19 @@ describe('hookrail dev', () => {
     expect(await stillRunning(processes)).toEqual([]);
   });
 
-  it('runs neither the API nor a dispatcher with --services-only', async () => {
+  it('prints mail, but runs neither the API nor a dispatcher, with --services-only', async () => {
     const dir = await tempDir();
     const dev = startCli(['dev', '--services-only', '--dir', dir], await freshSettings());
     await dev.waitFor(/are ready/);
 
-    expect(existsSync(join(dir, 'env'))).toBe(true);
+    const { SMTP_URL, HOOKRAIL_MAIL_FROM: from } = parse(await readFile(join(dir, 'env')));
+    await createTransport(SMTP_URL).sendMail({
+      from,
+      to: 'a@example.com',
+      subject: 'Olá',
+      text: 'One\n\x1b[2JTwo',
+    });
+    await dev.waitFor(/Mail to a@example\.com: Olá\n  \| One\n  \| \\u001b\[2JTwo\n/);
     expect(await processesUnder(dev.pid)).toEqual([]);
     expect((await dev.stop()).exitCode).toBe(0);
   });

@@ -10,9 +10,11 @@ const program = new Command('hookrail').description('Webhook delivery on Kafka a
 
 program
   .command('dev')
-  .description('run everything on this machine: Kafka, PostgreSQL, the API, a dispatcher and a demo')
+  .description(
+    'run everything on this machine: Kafka, PostgreSQL, a mail catcher, the API, a dispatcher and a demo',
+  )
   .option('--no-demo', 'leave out the demo')
-  .option('--services-only', 'run only Kafka and PostgreSQL')
+  .option('--services-only', 'run only Kafka, PostgreSQL and the mail catcher')
   .option('--dir <folder>', 'where data, keys, logs and the env file are kept', '.hookrail')
   .action(async (options: DevOptions) => (await import('./dev/dev.js')).dev(options));
 

@@ -37,7 +37,11 @@ export async function registerDemo({
   const catalog = Object.entries({ ...paymentsCatalog, ...crmCatalog });
   await Promise.all(catalog.map(([name, type]) => call('PUT', `/event-types/${name}`, type)));
   await call('PUT', `/policies/${DEMO_POLICY}`, { timeout: '5s', waits: ['1s', '5s', '30s'], jitter: 0 });
-  await call('PUT', `/workspaces/${DEMO_WORKSPACE}`, { name: 'Demo', policy: DEMO_POLICY });
+  await call('PUT', `/workspaces/${DEMO_WORKSPACE}`, {
+    name: 'Demo',
+    policy: DEMO_POLICY,
+    members: [{ email: 'owner@example.com', role: 'OWNER' }],
+  });
 
   const { data: existing } = await call<{ data: { url: string }[] }>('GET', '/endpoints');
   const endpoints = [

@@ -1,3 +1,4 @@
+import { DEFAULT_MAIL_SENDER } from '#runtime/mail-settings.js';
 import { readSettings, settingsSchema, type Settings } from '#runtime/settings.js';
 import { envFileText } from './env-file.js';
 import type { SavedState } from './saved-state.js';
@@ -13,6 +14,7 @@ export function devVariables(environment: NodeJS.ProcessEnv, state: SavedState):
     HOOKRAIL_OPERATOR_KEY: state.operatorKey,
     HOOKRAIL_ENCRYPTION_KEY: state.encryptionKey,
     HOOKRAIL_ALLOWED_NETWORKS: '127.0.0.0/8,::1/128',
+    HOOKRAIL_MAIL_FROM: DEFAULT_MAIL_SENDER,
   };
   for (const name of Object.keys(settingsSchema.shape)) {
     const value = environment[name]?.trim();

@@ -10,6 +10,7 @@ import { checkApiPort } from './api-port.js';
 import { startChild } from './child-service.js';
 import { checkVariables, devVariables, type Variables } from './dev-variables.js';
 import { envFileText } from './env-file.js';
+import { mailPrintout } from './mail-printout.js';
 import { loadState, saveState, type SavedState } from './saved-state.js';
 
 export interface DevOptions {
@@ -75,11 +76,11 @@ class DevRun {
     this.undoSteps.push(() => this.removeEnvFile());
 
     if (apiPort === undefined) {
-      console.log(`Kafka and PostgreSQL are ready. Settings are in ${this.envPath}. Ctrl-C stops them.`);
+      console.log(`The services are ready. Settings are in ${this.envPath}. Ctrl-C stops them.`);
       return;
     }
     // Made-up events do not belong in services that may be real.
-    const usesOwnServices = !given.KAFKA_BROKERS && !given.DATABASE_URL;
+    const usesOwnServices = !given.KAFKA_BROKERS && !given.DATABASE_URL && !given.SMTP_URL;
     const demo = this.options.demo && usesOwnServices ? import('../demo/demo.js') : undefined;
     const apiUrl = await this.startHookrail(variables, apiPort);
     if (demo) {
@@ -88,7 +89,7 @@ class DevRun {
       const running = await startDemo({ apiUrl, port: state.demoPort, secret: state.demoSecret, settings });
       this.undoSteps.push(() => running.stop());
     } else if (this.options.demo) {
-      console.log('The demo stays off with a Kafka or a database of your own.');
+      console.log('The demo stays off with a Kafka, a database or a mail server of your own.');
     }
   }
 
@@ -106,6 +107,7 @@ class DevRun {
   private async startServices(given: Variables, state: SavedState): Promise<Variables> {
     console.log(given.KAFKA_BROKERS ? 'Using the Kafka in KAFKA_BROKERS' : 'Starting Kafka');
     console.log(given.DATABASE_URL ? 'Using the PostgreSQL in DATABASE_URL' : 'Starting PostgreSQL');
+    console.log(given.SMTP_URL ? 'Using the mail server in SMTP_URL' : 'Starting a mail catcher');
     const stack = await startLocalStack({
       dir: join(this.dir, 'services'),
       kafka: !given.KAFKA_BROKERS,
@@ -119,9 +121,18 @@ class DevRun {
     const own = {
       ...(stack.kafka && { KAFKA_BROKERS: stack.kafka.brokers }),
       ...(stack.postgres && { DATABASE_URL: stack.postgres.url }),
+      ...(!given.SMTP_URL && { SMTP_URL: await this.catchMail() }),
     };
     await saveState(this.dir, { ...state, ownAddresses: Object.values(own) });
     return { ...own, ...given };
+  }
+
+  private async catchMail(): Promise<string> {
+    const { startMailCatcher } = await import('#local-stack/mail-catcher.js');
+    const { smtp: port } = await choosePorts(this.dir, ['smtp']);
+    const catcher = await startMailCatcher({ port, onMail: (mail) => console.log(mailPrintout(mail)) });
+    this.undoSteps.push(() => catcher.stop());
+    return catcher.url;
   }
 
   private async startHookrail(variables: Variables, apiPort: number): Promise<string> {

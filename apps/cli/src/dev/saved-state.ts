@@ -11,7 +11,7 @@ const stateSchema = z.object({
   encryptionKey: z.string().default(() => randomBytes(32).toString('base64')),
   demoSecret: z.string().default(newSigningSecret),
   demoPort: z.int(),
-  /** Where its own Kafka and PostgreSQL last listened. */
+  /** Where its own Kafka, PostgreSQL and mail catcher last listened. */
   ownAddresses: z.array(z.string()).default([]),
 });
 
