@@ -27,3 +27,7 @@ export async function readAll(stack: Stack, path: string, limit: number, workspa
   }
   return rows;
 }
+
+export async function createKey(stack: Stack, workspace: string, scope = 'webhooks:manage'): Promise<string> {
+  return (await stack.ok('POST', `/workspaces/${workspace}/api-keys`, { body: { scopes: [scope] } })).key;
+}

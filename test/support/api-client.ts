@@ -4,14 +4,16 @@ export interface CallOptions {
   workspace?: string;
   key?: string;
   headers?: Record<string, string>;
+  signal?: AbortSignal;
 }
 
 export function apiClient(origin: () => string, operatorKey: string) {
   async function call(method: string, path: string, options: CallOptions = {}) {
-    const { body, workspace, key = operatorKey, headers } = options;
+    const { body, workspace, key = operatorKey, headers, signal } = options;
     const isRaw = body === undefined || typeof body === 'string' || body instanceof Uint8Array;
     const response = await fetch(`${origin()}/api/v1${path}`, {
       method,
+      signal,
       body: isRaw ? body : JSON.stringify(body),
       headers: {
         authorization: `Bearer ${key}`,

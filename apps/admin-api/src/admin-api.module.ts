@@ -7,8 +7,12 @@ import { entities } from '#database/entities/index.js';
 import { Keyring } from '#domain/keyring.js';
 import { Cluster } from '#kafka/cluster.js';
 import type { Settings } from '#runtime/settings.js';
+import { ApiKeysController } from './api-keys/api-keys.controller.js';
+import { ApiKeysService } from './api-keys/api-keys.service.js';
 import { AccessGuard } from './auth/access.guard.js';
 import { Authenticator } from './auth/authenticator.js';
+import { RateLimit } from './auth/rate-limit.js';
+import { WorkspaceKeys } from './auth/workspace-keys.js';
 import { DeliveriesController } from './deliveries/deliveries.controller.js';
 import { DeliveriesService } from './deliveries/deliveries.service.js';
 import { ManualDeliveriesService } from './deliveries/manual-deliveries.service.js';
@@ -24,6 +28,9 @@ import { EventTypesService } from './event-types/event-types.service.js';
 import { EventsController } from './events/events.controller.js';
 import { EventsService } from './events/events.service.js';
 import { ValidationPipe } from './http/validation.pipe.js';
+import { EarlierAnswerFilter } from './idempotency/earlier-answer.js';
+import { IdempotencyGuard } from './idempotency/idempotency.guard.js';
+import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { PoliciesController } from './policies/policies.controller.js';
 import { PoliciesService } from './policies/policies.service.js';
 import { ProblemFilter } from './problems/problem.filter.js';
@@ -38,6 +45,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
 
 @Module({
   controllers: [
+    ApiKeysController,
     DeliveriesController,
     EndpointsController,
     EventLogController,
@@ -48,9 +56,13 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     WorkspacesController,
   ],
   providers: [
+    // Guards run in this order, and filters are tried from the last.
     { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_GUARD, useClass: IdempotencyGuard },
     { provide: APP_PIPE, useClass: ValidationPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
+    { provide: APP_FILTER, useClass: EarlierAnswerFilter },
+    ApiKeysService,
     Authenticator,
     BodyRetention,
     CatalogCache,
@@ -63,10 +75,13 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EventTypesService,
     EventsService,
     EventsTopic,
+    IdempotentCalls,
     ManualDeliveriesService,
     Pointers,
     PoliciesService,
+    RateLimit,
     RejectedEventsService,
+    WorkspaceKeys,
     WorkspacesService,
   ],
 })

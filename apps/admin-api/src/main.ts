@@ -5,6 +5,8 @@ import { AdminApiModule } from './admin-api.module.js';
 import { Authenticator } from './auth/authenticator.js';
 import { API_BASE, createAdapter } from './http/adapter.js';
 import { readBodiesAsBytes } from './http/body-bytes.js';
+import { keepAnswers } from './idempotency/idempotency.guard.js';
+import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 
 const DEFAULT_PORT = 3000;
 const IDLE_CHECK_MS = 50;
@@ -16,6 +18,7 @@ export async function startAdminApi(settings: Settings): Promise<Service> {
 
   app.setGlobalPrefix(API_BASE);
   readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
+  keepAnswers(fastify, app.get(IdempotentCalls));
   serveProbes(app, (request) => authenticator.requireOperator(request));
 
   return {

@@ -1,39 +1,35 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
 import { Problem } from '../problems/problem.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
-import { Access } from './access.js';
+import { accessOf, scopeFor, type AccessLevel } from './access.js';
 import { Authenticator } from './authenticator.js';
-import type { Caller } from './caller.js';
+import { WORKSPACE_HEADER } from './caller.js';
 
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(
-    private readonly reflector: Reflector,
     private readonly authenticator: Authenticator,
     private readonly workspaces: WorkspacesService,
   ) {}
 
   canActivate(context: ExecutionContext): true | Promise<true> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const access = this.reflector.getAllAndOverride(Access, [context.getHandler(), context.getClass()]);
-    if (access !== 'workspace' && access !== 'any-key') {
-      this.authenticator.requireOperator(request);
-      return true;
-    }
-
-    const caller = this.authenticator.identify(request);
-    const scope = request.method === 'GET' || request.method === 'HEAD' ? 'webhooks:read' : 'webhooks:manage';
-    if (!caller.scopes.includes(scope) && !caller.scopes.includes('webhooks:manage')) {
-      throw new Problem('API_KEY_SCOPE_REQUIRED', `This route needs a key with the scope ${scope}`);
-    }
-    return access === 'any-key' || this.requireWorkspace(caller);
+    const access = accessOf(context.getHandler(), context.getClass());
+    if (access === 'operator') return this.authenticator.requireOperator(request) ?? true;
+    return this.admit(request, access);
   }
 
-  private async requireWorkspace({ workspaceId }: Caller): Promise<true> {
+  private async admit(request: FastifyRequest, access: AccessLevel): Promise<true> {
+    const { scopes, workspaceId } = await this.authenticator.identify(request);
+    const scope = scopeFor(request.method);
+    if (!scopes.includes(scope) && !scopes.includes('webhooks:manage')) {
+      throw new Problem('API_KEY_SCOPE_REQUIRED', `This route needs a key with the scope ${scope}`);
+    }
+    if (access === 'any-key') return true;
+
     if (!workspaceId)
-      throw Problem.inField('Hookrail-Workspace', 'is required: this header names the workspace to act in');
+      throw Problem.inField(WORKSPACE_HEADER, 'is required: this header names the workspace to act in');
     await this.workspaces.get(workspaceId);
     return true;
   }

@@ -1,7 +1,16 @@
 import { Reflector } from '@nestjs/core';
+import type { Scope } from '#database/entities/api-key.entity.js';
+
+export type AccessLevel = 'operator' | 'workspace' | 'any-key';
 
 /**
  * Who may call a route. `workspace` acts in one, and needs `webhooks:read` for a GET and `webhooks:manage`
  * for the rest. `any-key` needs the same scopes and no workspace. A route that says nothing is the operator's.
  */
-export const Access = Reflector.createDecorator<'operator' | 'workspace' | 'any-key'>();
+export const Access = Reflector.createDecorator<AccessLevel>();
+
+export const accessOf = (handler: object, controller: object): AccessLevel =>
+  Reflect.getMetadata(Access.KEY, handler) ?? Reflect.getMetadata(Access.KEY, controller) ?? 'operator';
+
+export const scopeFor = (method: string): Scope =>
+  method === 'GET' || method === 'HEAD' ? 'webhooks:read' : 'webhooks:manage';

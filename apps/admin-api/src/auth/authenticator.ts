@@ -1,11 +1,11 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { scopes } from '#database/entities/api-key.entity.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 import { Problem } from '../problems/problem.js';
-import type { Caller, Scope } from './caller.js';
-
-const ALL_SCOPES: Scope[] = ['webhooks:read', 'webhooks:manage'];
+import { WORKSPACE_HEADER, type Caller } from './caller.js';
+import { WorkspaceKeys } from './workspace-keys.js';
 
 /** Digests have one length, so comparing them tells nothing of the key's. */
 const digest = (key: Buffer) => hash('sha256', key, 'buffer');
@@ -14,28 +14,53 @@ const digest = (key: Buffer) => hash('sha256', key, 'buffer');
 export class Authenticator {
   private readonly operatorDigest: Buffer;
 
-  constructor(@Inject(SETTINGS) settings: Settings) {
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    private readonly workspaceKeys: WorkspaceKeys,
+  ) {
     this.operatorDigest = digest(Buffer.from(settings.HOOKRAIL_OPERATOR_KEY));
   }
 
   /** Works the caller out once for each request. */
-  identify(request: FastifyRequest): Caller {
-    return (request.caller ??= this.callerOf(request));
+  async identify(request: FastifyRequest): Promise<Caller> {
+    return (request.caller ??= this.asOperator(request) ?? (await this.asWorkspace(request)));
   }
 
-  requireOperator(request: FastifyRequest): void {
-    if (!this.identify(request).isOperator) {
+  /** Lets the operator in with no query and no promise, since every published event comes this way. */
+  requireOperator(request: FastifyRequest): undefined | Promise<never> {
+    request.caller ??= this.asOperator(request);
+    if (request.caller?.isOperator) return undefined;
+    return this.identify(request).then(() => {
       throw new Problem('API_KEY_SCOPE_REQUIRED', 'This route needs the operator key');
-    }
+    });
   }
 
-  private callerOf({ headers }: FastifyRequest): Caller {
-    const key = /^Bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
-    if (!key) throw new Problem('API_KEY_INVALID', 'Send a key in the header Authorization: Bearer KEY');
+  private asOperator(request: FastifyRequest): Caller | undefined {
     // Node reads each byte of a header as one character.
-    if (!timingSafeEqual(digest(Buffer.from(key, 'latin1')), this.operatorDigest)) {
-      throw new Problem('API_KEY_INVALID', 'The key is not valid');
+    const given = digest(Buffer.from(bearerKey(request), 'latin1'));
+    if (!timingSafeEqual(given, this.operatorDigest)) return undefined;
+    return { id: 'operator', isOperator: true, scopes, workspaceId: namedWorkspace(request) };
+  }
+
+  private async asWorkspace(request: FastifyRequest): Promise<Caller> {
+    const key = await this.workspaceKeys.admit(bearerKey(request));
+    if (!key) throw new Problem('API_KEY_INVALID', 'The key is not valid');
+    const { id, workspaceId } = key;
+    if ((namedWorkspace(request) || workspaceId) !== workspaceId) {
+      throw Problem.inField(
+        WORKSPACE_HEADER,
+        "names another workspace than the key's",
+        'API_KEY_SCOPE_REQUIRED',
+      );
     }
-    return { isOperator: true, scopes: ALL_SCOPES, workspaceId: headers['hookrail-workspace']?.toString() };
+    return { id, isOperator: false, scopes: key.scopes, workspaceId };
   }
 }
+
+function bearerKey({ headers }: FastifyRequest): string {
+  const key = /^Bearer +(\S.*)$/i.exec(headers.authorization ?? '')?.[1];
+  if (!key) throw new Problem('API_KEY_INVALID', 'Send a key in the header Authorization: Bearer KEY');
+  return key;
+}
+
+const namedWorkspace = ({ headers }: FastifyRequest) => headers['hookrail-workspace']?.toString();

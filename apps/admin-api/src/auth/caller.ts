@@ -1,10 +1,13 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import type { Scope } from '#database/entities/api-key.entity.js';
 
-export type Scope = 'webhooks:read' | 'webhooks:manage';
+export const WORKSPACE_HEADER = 'Hookrail-Workspace';
 
 /** Whose key a request carries. */
 export interface Caller {
+  /** The key's id, or `operator`. */
+  id: string;
   isOperator: boolean;
   scopes: readonly Scope[];
   /** The workspace that it acts in, if any. */

@@ -1,11 +1,14 @@
 import type { Socket } from 'node:net';
 import type { FastifyReply } from 'fastify';
-import { PROBLEM_TYPE, type Problem } from './problem.js';
+import { PROBLEM_TYPE, type Problem, type ProblemCode } from './problem.js';
+
+/** These pass by themselves. A second is also the rate limit's whole window. */
+export const passingCodes: ProblemCode[] = ['IDEMPOTENCY_KEY_IN_USE', 'RATE_LIMITED', 'SERVICE_UNAVAILABLE'];
 
 export function sendProblem(reply: FastifyReply, problem: Problem): void {
   const document = problem.toDocument();
   if (document.status === 401) reply.header('www-authenticate', 'Bearer');
-  if (document.status === 503) reply.header('retry-after', '1');
+  if (passingCodes.includes(document.code)) reply.header('retry-after', '1');
   // As bytes, since Fastify adds a charset to the type of any text.
   void reply
     .code(document.status)

@@ -1,3 +1,4 @@
+import { ApiKeyEntity } from './api-key.entity.js';
 import { EndpointEntity } from './endpoint.entity.js';
 import { EventTypeEntity } from './event-type.entity.js';
 import { EventEntity } from './event.entity.js';
@@ -6,6 +7,7 @@ import { RejectedEventEntity } from './rejected-event.entity.js';
 import { WorkspaceEntity } from './workspace.entity.js';
 
 export const entities = [
+  ApiKeyEntity,
   EndpointEntity,
   EventEntity,
   EventTypeEntity,

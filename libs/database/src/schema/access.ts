@@ -1,2 +1,30 @@
+import { NAME, TIME } from './columns.js';
+
 /** Who may call the API, and what it remembers of their calls. */
-export const accessTables = ``;
+export const accessTables = `
+create table hookrail.api_keys (
+  id ${NAME} primary key,
+  workspace_id ${NAME} not null references hookrail.workspaces on delete cascade,
+  -- SHA-256 is enough, since a key is 256 random bits.
+  digest ${NAME} not null unique,
+  last_characters text not null,
+  description text not null,
+  scopes text[] not null,
+  created_at ${TIME} not null default now()
+);
+create index on hookrail.api_keys (workspace_id, created_at, id);
+
+-- A row for each Idempotency-Key in use. It has no answer while its request runs.
+create table hookrail.idempotent_calls (
+  -- A digest of the caller, the workspace and the key.
+  id ${NAME} primary key,
+  workspace_id ${NAME} references hookrail.workspaces on delete cascade,
+  request_digest text not null,
+  -- Fences a request that outlives its claim.
+  claim uuid not null,
+  answer bytea,
+  expires_at ${TIME} not null
+);
+create index on hookrail.idempotent_calls (expires_at);
+create index on hookrail.idempotent_calls (workspace_id) where workspace_id is not null;
+`;

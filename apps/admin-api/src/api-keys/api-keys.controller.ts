@@ -1,0 +1,47 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiResponse } from '@nestjs/swagger';
+import { workspaceIdSchema } from '#domain/names.js';
+import { pageSchema } from '../http/paging.js';
+import { idSchema } from '../http/schemas.js';
+import {
+  apiKeyQuerySchema,
+  apiKeyResponseSchema,
+  createdApiKeySchema,
+  newApiKeySchema,
+  type ApiKeyQuery,
+  type NewApiKey,
+} from './api-keys.schemas.js';
+import { ApiKeysService } from './api-keys.service.js';
+
+@Controller('workspaces/:id/api-keys')
+export class ApiKeysController {
+  constructor(private readonly keys: ApiKeysService) {}
+
+  @Post()
+  @ApiResponse({ status: 201, standardSchema: createdApiKeySchema })
+  create(
+    @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
+    @Body({ schema: newApiKeySchema }) fields: NewApiKey,
+  ) {
+    return this.keys.create(workspaceId, fields);
+  }
+
+  @Get()
+  @ApiResponse({ status: 200, standardSchema: pageSchema(apiKeyResponseSchema) })
+  list(
+    @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
+    @Query({ schema: apiKeyQuerySchema }) query: ApiKeyQuery,
+  ) {
+    return this.keys.list(workspaceId, query);
+  }
+
+  @Delete(':keyId')
+  @HttpCode(204)
+  @ApiResponse({ status: 204 })
+  revoke(
+    @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
+    @Param('keyId', { schema: idSchema }) keyId: string,
+  ) {
+    return this.keys.revoke(workspaceId, keyId);
+  }
+}

@@ -1,0 +1,41 @@
+import { createHmac, hash, randomUUID } from 'node:crypto';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { Claim } from '#database/statements/idempotent-calls.js';
+import { eventIdSchema, workspaceIdSchema } from '#domain/names.js';
+import type { AccessLevel } from '../auth/access.js';
+import { API_BASE } from '../http/adapter.js';
+import { bodyBytes } from '../http/body-bytes.js';
+import { Problem } from '../problems/problem.js';
+
+export const IDEMPOTENCY_HEADER = 'Idempotency-Key';
+export const REPLAYED_HEADER = 'Idempotent-Replayed';
+
+/** An event's id is an idempotency key too, so one can serve as the other. */
+export const idempotencyKeySchema = eventIdSchema;
+
+/** Every other method may be repeated as it is. */
+export const honoursIdempotencyKey = (method: string): boolean => method === 'POST';
+
+/** What an admitted request would hold its key by. */
+export function toClaim(request: FastifyRequest, access: AccessLevel): Claim {
+  const { data: key, error } = idempotencyKeySchema.safeParse(request.headers['idempotency-key']);
+  if (error) throw Problem.inField(IDEMPOTENCY_HEADER, error.issues[0]!.message);
+  const caller = request.caller!;
+  const workspaceId = access === 'workspace' ? caller.workspaceId : workspaceInPath(request);
+  return {
+    id: hash('sha256', JSON.stringify([caller.id, workspaceId, key]), 'base64url'),
+    token: randomUUID(),
+    // Keyed by what is not stored, since a body may hold a password that could be guessed.
+    requestDigest: createHmac('sha256', key)
+      .update(`${request.url}\n`)
+      .update(bodyBytes(request))
+      .digest('base64url'),
+    workspaceId,
+  };
+}
+
+function workspaceInPath({ routeOptions, params }: FastifyRequest): string | undefined {
+  if (!routeOptions.url?.startsWith(`${API_BASE}/workspaces/:id/`)) return undefined;
+  return z.object({ id: workspaceIdSchema }).safeParse(params).data?.id;
+}
