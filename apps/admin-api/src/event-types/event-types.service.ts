@@ -6,7 +6,10 @@ import { memberTexts } from '../http/json-body.js';
 import { newestFirst, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { CatalogCache } from './catalog-cache.js';
+import { checkSchema } from './check-schema.js';
 import type { EventTypeQuery, PutEventType } from './event-types.schemas.js';
+
+const NO_EXAMPLE = '{}';
 
 const notFound = () => new Problem('EVENT_TYPE_NOT_FOUND', 'The catalog has no such event type');
 
@@ -20,13 +23,15 @@ export class EventTypesService {
   /** `json` is the body that `fields` were read from. */
   async put(name: string, fields: PutEventType, json: Buffer): Promise<EventTypeEntity> {
     const texts = memberTexts(json);
+    const example = texts.get('example');
+    const schema = fields.schema === null ? null : (texts.get('schema') ?? null);
+    if (schema !== null) {
+      // The stand-in for a missing example need not fit, also when an answer is sent back with it.
+      const isStandIn = example === NO_EXAMPLE && (await this.eventTypes.existsBy({ name, example, schema }));
+      checkSchema(schema, isStandIn ? undefined : example);
+    }
     await this.eventTypes.upsert(
-      {
-        name,
-        description: fields.description,
-        example: texts.get('example') ?? '{}',
-        schema: fields.schema === null ? null : (texts.get('schema') ?? null),
-      },
+      { name, description: fields.description, example: example ?? NO_EXAMPLE, schema },
       { conflictPaths: ['name'], skipUpdateIfNoValuesChanged: true },
     );
     this.catalog.invalidate();

@@ -1,16 +1,17 @@
 import pg from 'pg';
+import { loadCatalog } from '#database/statements/routing.js';
+import { Catalog } from '#domain/catalog.js';
 import { hasErrorCode } from '#local-stack/files.js';
 import { UserError } from '#runtime/user-error.js';
 
 const UNDEFINED_TABLE = '42P01';
 
-export async function readCatalog(databaseUrl: string): Promise<Set<string>> {
+export async function readCatalog(databaseUrl: string): Promise<Catalog> {
   const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 10_000 });
   client.on('error', () => {}); // The call under way rejects with the same error.
   try {
     await client.connect();
-    const { rows } = await client.query<{ name: string }>('select name from hookrail.event_types');
-    return new Set(rows.map(({ name }) => name));
+    return new Catalog((await loadCatalog(client)).types);
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     const fix = hasErrorCode(error, UNDEFINED_TABLE)

@@ -1,11 +1,16 @@
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
+import { Catalog } from '#domain/catalog.js';
 import { checkEvents } from './check-events.js';
 
 const event = (data = '1', more = '') => `{${more}"workspace":"acme","type":"a.b","data":${data}}`;
 const pretty = (type: string, data: string) =>
   `{\n  "workspace": "acme",\n  "type": ${type},\n  "data": ${data}\n}`;
 const good = event();
+const catalog = new Catalog([
+  { name: 'a.b', schema: null },
+  { name: 'strict', schema: '{"required":["amount"]}' },
+]);
 
 /** Each event's data, or its fault. */
 async function check(text: string | Buffer, chunkBytes = 65_536): Promise<string[]> {
@@ -13,7 +18,7 @@ async function check(text: string | Buffer, chunkBytes = 65_536): Promise<string
   const chunks = [];
   for (let at = 0; at < bytes.length; at += chunkBytes) chunks.push(bytes.subarray(at, at + chunkBytes));
   const results = [];
-  for await (const result of checkEvents(Readable.from(chunks), new Set(['a.b']))) {
+  for await (const result of checkEvents(Readable.from(chunks), catalog)) {
     const text = 'message' in result ? result.message : /"data":(.*)\}$/s.exec(result.value.toString())![1];
     results.push(`${result.line}: ${text}`);
   }
@@ -37,6 +42,7 @@ describe('checking a file of events', () => {
     ['a missing field', `${good}\n{"type":"a.b","data":1}`, /^2: workspace is required/],
     ['a field in a long event', pretty('7', '1'), /^3: type must be a string/],
     ['an unknown type', pretty('"c.d"', '1'), /^3: type c.d is not in the catalog/],
+    ['data that fails its schema', pretty('"strict"', '{}'), /^4: data.amount is required/],
     ['a value that JSON lacks', pretty('"a.b"', 'NaN'), /^4: .*not valid JSON/],
     ['an unclosed line', `${good}\n${good.slice(0, -1)}\n${good}\n`, /^2: .*not closed/],
     [

@@ -1,3 +1,4 @@
+import type { Catalog } from '#domain/catalog.js';
 import { toEventRecord, type EventRecord } from '#domain/event-record.js';
 import { isRejection, readEvent, type Rejection } from '#domain/event.js';
 import { EventSplitter, type Fault, type Piece } from './event-splitter.js';
@@ -11,7 +12,7 @@ export interface CheckedEvent extends EventRecord {
 /** Yields each event of the input as a record, or as a fault. Without a catalog, any type passes. */
 export async function* checkEvents(
   input: AsyncIterable<Buffer>,
-  catalog: ReadonlySet<string> | undefined,
+  catalog: Catalog | undefined,
 ): AsyncGenerator<CheckedEvent | Fault> {
   const splitter = new EventSplitter();
   const seenIds = new SeenIds();
@@ -19,9 +20,8 @@ export async function* checkEvents(
   function check({ json, line }: Piece): EventRecord | Rejection {
     const event = readEvent(json);
     if (isRejection(event)) return event;
-    if (catalog && !catalog.has(event.type)) {
-      return { reason: 'UNKNOWN_TYPE', field: 'type', message: `type ${event.type} is not in the catalog` };
-    }
+    const objection = catalog?.check(event);
+    if (objection) return objection;
     const earlierLine = seenIds.add(event, line);
     if (earlierLine === undefined) return toEventRecord(event);
     const message = `id ${event.id} is also on line ${earlierLine}, with another type or other data`;

@@ -35,7 +35,8 @@ export function locateFault(piece: Piece, { reason, message, field }: Rejection)
     if (isCutShort) return { line, message: 'The event is over the limit of 1 MiB', endsReading: true };
     return { line, message, endsReading: reason === 'INVALID_JSON' };
   }
-  const value = field && members(json, childSpans(json, 0)).findLast(([name]) => name === field)?.[1];
+  const member = field?.split(/[.[]/)[0];
+  const value = member && members(json, childSpans(json, 0)).findLast(([name]) => name === member)?.[1];
   const linesDown = value ? countLineBreaks(json.subarray(0, value.start)) : 0;
   return { line: line + linesDown, message, endsReading: false };
 }

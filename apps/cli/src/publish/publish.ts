@@ -1,3 +1,4 @@
+import type { Catalog } from '#domain/catalog.js';
 import { Cluster } from '#kafka/cluster.js';
 import { describePublishFailure } from '#kafka/publish-failure.js';
 import { Publisher } from '#kafka/publisher.js';
@@ -36,7 +37,7 @@ export async function publish(argument: string | undefined): Promise<void> {
   }
 }
 
-async function checkInto(spool: Spool, file: string | undefined, catalog?: Set<string>): Promise<void> {
+async function checkInto(spool: Spool, file: string | undefined, catalog?: Catalog): Promise<void> {
   const faults: string[] = [];
   await withProgress(
     (count) => `Checking: ${events(count)}`,
