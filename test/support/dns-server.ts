@@ -7,14 +7,14 @@ type Answer = string;
 
 const responseCodes: Record<string, number> = { SERVFAIL: 2, NXDOMAIN: 3 };
 
-/** A loopback name server. `names` maps each name to its IPv4 address, or to a way of failing. */
+/** A loopback name server. `names` maps each name to its IPv4 address, or to a way of failing. `*` overrides all. */
 export async function startDnsServer() {
   const names = new Map<string, Answer>();
   const asked: string[] = [];
   const socket = createSocket('udp4').on('message', (message, from) => {
     const { id, questions = [] } = dnsPacket.decode(message);
     const { name, type } = questions[0]!;
-    const answer = names.get(name) ?? names.get('*') ?? 'NXDOMAIN';
+    const answer = names.get('*') ?? names.get(name) ?? 'NXDOMAIN';
     asked.push(name);
     if (answer === 'silence') return;
     const code = responseCodes[answer] ?? 0;

@@ -6,6 +6,7 @@ import { BodyHandover } from './body-handover.js';
 import { Clock } from './clock.js';
 import { HousekeepingModule } from './housekeeping/housekeeping.module.js';
 import { LadderModule } from './ladder/ladder.module.js';
+import { PointerTopics } from './pointer-topics.js';
 import type { Role } from './roles.js';
 import { RouterModule } from './router/router.module.js';
 import { SenderModule } from './sender/sender.module.js';
@@ -33,6 +34,7 @@ export class DispatcherModule {
       providers: [
         BodyHandover,
         Clock,
+        PointerTopics,
         { provide: Database, useValue: database },
         { provide: Cluster, useValue: cluster },
         { provide: Publisher, useValue: publisher },

@@ -6,6 +6,7 @@ import { createApp, listen, serveProbes, type Service } from '#runtime/http-serv
 import { Readiness } from '#runtime/readiness.js';
 import { DispatcherModule } from './dispatcher.module.js';
 import { consumerGroups } from './groups.js';
+import { PointerTopics } from './pointer-topics.js';
 import type { Role } from './roles.js';
 import type { DispatcherSettings } from './settings.js';
 
@@ -18,10 +19,12 @@ export async function startDispatcher(
   const database = new Database(settings.DATABASE_URL);
   const cluster = Cluster.fromSettings(settings);
   const publisher = new Publisher(cluster);
-  const groups = consumerGroups(cluster.topics).filter(({ name }) => roles.includes(name));
-  const transport = new KafkaBatchTransport(cluster, groups);
-
   const app = await createApp(DispatcherModule.forRoles(roles, { database, cluster, publisher }), settings);
+  const groups = consumerGroups(cluster.topics, () => app.get(PointerTopics).restore());
+  const transport = new KafkaBatchTransport(
+    cluster,
+    groups.filter(({ name }) => roles.includes(name)),
+  );
   app.connectMicroservice({ strategy: transport });
   serveProbes(app);
   const readiness = app.get(Readiness);

@@ -1,6 +1,7 @@
 import pg from 'pg';
+import { dropSilentConnections } from './silent-connections.js';
 
-const STATEMENT_TIMEOUT_MS = 20_000;
+const STATEMENT_TIMEOUT_MS = 10_000;
 
 /**
  * The delivery path's tables can grow a thousandfold before their statistics catch up. These settings leave
@@ -43,6 +44,7 @@ export class Pool extends pg.Pool {
     super(options);
     // A connection that breaks is dropped, and whoever uses it next gets the error.
     this.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+    dropSilentConnections(this);
   }
 
   async transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
@@ -55,7 +57,7 @@ export class Pool extends pg.Pool {
       return result;
     } catch (error) {
       // Closing rolls back, also where the connection no longer answers.
-      client.release(true);
+      client.release(error as Error);
       throw error;
     }
   }
@@ -75,7 +77,7 @@ export class Pool extends pg.Pool {
       }
       client.release();
     } catch (error) {
-      client.release(true);
+      client.release(error as Error);
       throw error;
     }
   }

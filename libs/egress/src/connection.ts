@@ -16,6 +16,7 @@ export class Connection {
   readonly client: Client;
   /** Whether the current socket has carried a request, so that the receiver may be about to close it. */
   isReused = false;
+  isResolving = false;
   private socket: Socket | undefined;
 
   constructor(
@@ -39,7 +40,9 @@ export class Connection {
   private async open(connected: buildConnector.Callback): Promise<void> {
     const { url } = this;
     this.isReused = false;
+    this.isResolving = true;
     const addresses = await this.destinations.addressesOf(url);
+    this.isResolving = false;
     if (this.client.destroyed) throw new Error('Closed before connecting');
 
     // Node skips this for a literal host, which is then the very address that was checked.

@@ -10,7 +10,7 @@ export const hostOf = (url: URL): string => url.hostname.replace(/^\[(.*)\]$/, '
 /** Decides where a URL may lead. The API asks when an endpoint is saved, and the sender at each connection. */
 export class Destinations {
   private readonly guard: AddressGuard;
-  private readonly resolver: NameResolver;
+  readonly resolver: NameResolver;
 
   constructor(settings: EgressSettings) {
     this.guard = new AddressGuard(settings.HOOKRAIL_ALLOWED_NETWORKS);

@@ -2,6 +2,7 @@ import type { Dispatcher } from 'undici';
 import type { Connection } from './connection.js';
 import type { ConnectionPool } from './connection-pool.js';
 import { describeFailure, isClosedByReceiver, isOwnFault, type Failure } from './failures.js';
+import { DnsError } from './name-resolver.js';
 
 export interface OutgoingRequest {
   url: URL;
@@ -37,7 +38,8 @@ export class Exchange {
     private readonly resolve: (answer: Answer) => void,
     private readonly reject: (ownFault: Error) => void,
   ) {
-    this.deadline = setTimeout(() => this.timeOut(), request.timeoutMs);
+    // After a stall of this process, timers run before the answers that came meanwhile are read.
+    this.deadline = setTimeout(() => setImmediate(() => this.timeOut()), request.timeoutMs);
     this.connection = pool.take(request.url);
     this.send();
   }
@@ -84,10 +86,14 @@ export class Exchange {
   }
 
   private timeOut(): void {
+    if (this.isOver) return;
     if (this.status) return this.respond(false);
     this.end(false);
-    const message = `No answer within the timeout of ${this.request.timeoutMs / 1000}s`;
-    this.resolve({ kind: 'unreachable', code: 'TIMEOUT', message });
+    const { url, timeoutMs } = this.request;
+    const failure: Failure = this.connection.isResolving
+      ? describeFailure(new DnsError(url.hostname, 'ETIMEOUT'))
+      : { code: 'TIMEOUT', message: `No answer within the timeout of ${timeoutMs / 1000}s` };
+    this.resolve({ kind: 'unreachable', ...failure });
   }
 
   private respond(isComplete: boolean): void {

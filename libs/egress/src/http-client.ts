@@ -11,6 +11,7 @@ export class HttpClient {
   private readonly destinations: Destinations;
   private readonly pool: ConnectionPool;
   private readonly axios: Axios;
+  private isDnsDown = false;
 
   constructor(settings: EgressSettings, maxSockets: number) {
     this.destinations = new Destinations(settings);
@@ -24,13 +25,30 @@ export class HttpClient {
   }
 
   /** What the receiver does is an answer. Only Hookrail's own faults throw. */
-  async post(request: OutgoingRequest): Promise<Answer> {
-    return (await this.axios.request<Answer>({ method: 'post', data: new Opaque(request) })).data;
+  post(request: OutgoingRequest): Promise<Answer> {
+    return this.axios
+      .request<Answer>({ method: 'post', data: new Opaque(request) })
+      .then(this.unlessDnsIsDown);
+  }
+
+  /** Throws while the outage of DNS that a request ran into goes on. */
+  async assertReady(): Promise<void> {
+    if (this.isDnsDown) await this.checkDns();
   }
 
   close(): void {
     this.pool.close();
     this.destinations.close();
+  }
+
+  private readonly unlessDnsIsDown = ({ data: answer }: AxiosResponse<Answer>) =>
+    answer.kind === 'unreachable' && answer.code === 'DNS_ERROR'
+      ? this.checkDns().then(() => answer)
+      : answer;
+
+  private async checkDns(): Promise<void> {
+    this.isDnsDown = !(await this.destinations.resolver.areServersAnswering());
+    if (this.isDnsDown) throw new Error('No name server answers');
   }
 }
 

@@ -17,6 +17,8 @@ export class DnsError extends Error {
   }
 }
 
+const UNANSWERED = new Set(['ETIMEOUT', 'ECONNREFUSED']);
+
 type Records = { address: string; ttl: number }[];
 
 /**
@@ -43,8 +45,26 @@ export class NameResolver {
     },
   });
 
+  private readonly prober = new Resolver({ timeout: 1000, tries: 1 });
+
+  /** Any answer about the root will do, even a refusal. */
+  private readonly probes = new LRUCache<'root', boolean>({
+    max: 1,
+    ttl: 1000,
+    fetchMethod: () =>
+      this.prober.resolveNs('.').then(
+        () => true,
+        ({ code = '' }: NodeJS.ErrnoException) => !UNANSWERED.has(code),
+      ),
+  });
+
   constructor(servers?: string[]) {
-    if (servers) this.resolver.setServers(servers);
+    if (servers) for (const resolver of [this.resolver, this.prober]) resolver.setServers(servers);
+  }
+
+  /** Tells an outage of our own name servers from trouble with one name. */
+  areServersAnswering(): Promise<boolean> {
+    return this.probes.forceFetch('root');
   }
 
   async resolve(host: string): Promise<string[]> {
@@ -56,6 +76,7 @@ export class NameResolver {
 
   close(): void {
     this.resolver.cancel();
+    this.prober.cancel();
   }
 
   private async query(host: string): Promise<Records> {

@@ -1,5 +1,6 @@
-import type { Admin, Kafka } from 'kafkajs';
+import type { Admin, AdminConfig, Kafka } from 'kafkajs';
 import { kafkajs } from './kafkajs.js';
+import { SILENCE_LIMIT_MS, socketFactory } from './sockets.js';
 import { Topics } from './topics.js';
 
 export interface ClusterOptions {
@@ -18,8 +19,9 @@ export class Cluster {
     this.client = new kafkajs.Kafka({
       brokers,
       clientId,
+      socketFactory,
       connectionTimeout: 5000,
-      requestTimeout: 10_000,
+      requestTimeout: SILENCE_LIMIT_MS + 2000,
       retry: { retries: 5, initialRetryTime: 100, maxRetryTime: 2000, factor: 0.2, multiplier: 2 },
       // Every failure also reaches a caller as an error, and is reported there once.
       logLevel: kafkajs.logLevel.NOTHING,
@@ -30,8 +32,8 @@ export class Cluster {
     return new Cluster({ brokers: settings.KAFKA_BROKERS, topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX });
   }
 
-  async withAdmin<Result>(use: (admin: Admin) => Promise<Result>): Promise<Result> {
-    const admin = this.client.admin();
+  async withAdmin<Result>(use: (admin: Admin) => Promise<Result>, config?: AdminConfig): Promise<Result> {
+    const admin = this.client.admin(config);
     try {
       await admin.connect();
       return await use(admin);

@@ -33,6 +33,20 @@ export function ensureTopics(cluster: Cluster, settings: TopicSettings): Promise
   });
 }
 
+/** Returns the topics that it made. With no events topic, Hookrail was never installed under this prefix. */
+export function recreatePointerTopics(cluster: Cluster, settings: TopicSettings): Promise<string[]> {
+  const { events, deliveries, rungByTopic } = cluster.topics;
+  return cluster.withAdmin(async (admin) => {
+    const existing = new Set(await admin.listTopics());
+    const missing = planTopics(cluster.topics, settings).filter(
+      ({ topic }) =>
+        existing.has(events) && !existing.has(topic) && (topic === deliveries || rungByTopic.has(topic)),
+    );
+    if (missing.length > 0) await create(admin, missing, settings.HOOKRAIL_REPLICATION_FACTOR);
+    return missing.map(({ topic }) => topic);
+  });
+}
+
 export async function countDeliveryPartitions(cluster: Cluster): Promise<number> {
   const { topics } = await cluster.withAdmin((admin) =>
     admin.fetchTopicMetadata({ topics: [cluster.topics.deliveries] }),

@@ -5,6 +5,7 @@ import { pause, persist } from '#runtime/persist.js';
 import { Routine } from '#runtime/routine.js';
 import { Assignment, type TopicPartition } from './assignment.js';
 import type { Cluster } from './cluster.js';
+import { SILENCE_LIMIT_MS } from './sockets.js';
 
 const SESSION_TIMEOUT_MS = 8000;
 const HEARTBEAT_MS = 1000;
@@ -32,6 +33,7 @@ export interface GroupOptions {
   /** The longest that a fetch waits for records, and so the delay before a seek or a release takes effect. */
   maxWaitMs: number;
   maxBytesPerPartition: number;
+  onMissingTopic?: () => Promise<void>;
 }
 
 export interface GroupHandlers {
@@ -87,8 +89,7 @@ export class GroupMember {
         await this.consume();
       } catch (error) {
         this.crashedSinceFetch = true;
-        if (isCoordinatorStarting(error)) log.debug({ error }, 'Waiting for the group coordinator');
-        else reportFault(`The ${this.options.name} cannot read from Kafka; trying again`, error);
+        await this.recover(error);
       }
       if (signal.aborted) await this.joined?.batcher.drained().then(() => this.commit());
       this.leave();
@@ -97,13 +98,24 @@ export class GroupMember {
     }
   }
 
+  private async recover(error: unknown): Promise<void> {
+    const type = protocolErrorType(error);
+    // These are the usual course of things on a broker that is new, or has just started.
+    if (type === 'GROUP_LOAD_IN_PROGRESS' || type === 'NOT_COORDINATOR_FOR_GROUP') return;
+    reportFault(`The ${this.options.name} cannot read from Kafka; trying again`, error);
+    if (type !== 'UNKNOWN_TOPIC_OR_PARTITION') return;
+    await this.options
+      .onMissingTopic?.()
+      .catch((fault: unknown) => reportFault('Cannot make missing topics', fault));
+  }
+
   /** Runs one kafkajs consumer until it crashes or is stopped. A new one starts from a clean state. */
   private async consume(): Promise<void> {
     const { name, topics, maxWaitMs, maxBytesPerPartition } = this.options;
     const consumer = (this.consumer = this.cluster.client.consumer({
       groupId: this.cluster.topics.group(name),
       sessionTimeout: SESSION_TIMEOUT_MS,
-      rebalanceTimeout: 2 * SESSION_TIMEOUT_MS,
+      rebalanceTimeout: SILENCE_LIMIT_MS - 2000,
       heartbeatInterval: HEARTBEAT_MS,
       metadataMaxAge: 10_000,
       maxWaitTimeInMs: maxWaitMs,
@@ -206,9 +218,10 @@ export class GroupMember {
   }
 }
 
-/** The usual course of things on a broker that is new, or has just started. */
-const isCoordinatorStarting = (error: unknown) =>
-  /^(GROUP_LOAD_IN_PROGRESS|NOT_COORDINATOR_FOR_GROUP)$/.test(String((error as { type?: string }).type));
+function protocolErrorType(error: unknown): string | undefined {
+  const { type, cause } = error as { type?: string; cause?: unknown };
+  return type ?? (cause ? protocolErrorType(cause) : undefined);
+}
 
 function toBatch({ batch }: EachBatchPayload, assignment: Assignment): PartitionBatch {
   const { topic, partition, fetchedOffset } = batch as typeof batch & { fetchedOffset: string };

@@ -73,7 +73,7 @@ export class Publisher {
     try {
       await producer.sendBatch({ acks: -1, topicMessages: [...byTopic.values()] });
     } catch (error) {
-      // kafkajs keeps using a connection that has gone silent.
+      // kafkajs would go on asking for a topic that is gone, and fail every later send for it.
       void this.disconnect();
       throw error;
     }

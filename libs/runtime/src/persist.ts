@@ -9,6 +9,19 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => {});
 }
 
+/** Fails if the answer takes too long. The work behind it is not stopped. */
+export async function withinTime<Result>(answer: Promise<Result> | Result, ms: number): Promise<Result> {
+  let timer;
+  const silence = new Promise<never>(
+    (_, reject) => (timer = setTimeout(() => reject(new Error('No answer')), ms)),
+  );
+  try {
+    return await Promise.race([answer, silence]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 /** Repeats a step through an outage, until it works or the signal aborts. */
 export async function persist<Result>(
   what: string,

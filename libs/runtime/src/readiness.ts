@@ -1,4 +1,5 @@
 import { describeError } from './log.js';
+import { withinTime } from './persist.js';
 
 const CHECK_TIMEOUT_MS = 2000;
 
@@ -28,17 +29,11 @@ export class Readiness {
 }
 
 async function run(check: Check): Promise<CheckResult> {
-  let timer;
-  const silence = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error('No answer')), CHECK_TIMEOUT_MS);
-  });
   try {
-    return { status: 'up', message: (await Promise.race([check(), silence])) ?? undefined };
+    return { status: 'up', message: (await withinTime(check(), CHECK_TIMEOUT_MS)) ?? undefined };
   } catch (error) {
     // The route needs no key, so it names the kind of fault and leaves addresses to the log.
     const { code, name, message } = describeError(error);
     return { status: 'down', message: code ?? (name === 'Error' ? message : name) };
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -3,16 +3,23 @@ import type { EventRecord } from '#domain/event-record.js';
 import { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
 import { reportFault } from '#runtime/log.js';
+import { pause, withinTime } from '#runtime/persist.js';
 import { Readiness } from '#runtime/readiness.js';
 import { Problem } from '../problems/problem.js';
 
-/** The publisher's own retries take over a minute when a broker has gone silent. */
-const PUBLISH_TIMEOUT_MS = 15_000;
+/** Long enough for the publisher to replace a connection that has gone silent. */
+const PUBLISH_TIMEOUT_MS = 20_000;
+const SUSPECT_AFTER_MS = 300;
+const PROBE_TIMEOUT_MS = 1800;
+const RECHECK_MS = 250;
 
 @Injectable()
 export class EventsTopic implements OnModuleInit, OnApplicationShutdown {
   private readonly publisher: Publisher;
-  private probing: Promise<unknown> | undefined;
+  private readonly stopping = new AbortController();
+  private readonly waiting = new Set<(error: unknown) => void>();
+  private probing: Promise<void> | undefined;
+  private isAway = false;
 
   constructor(
     private readonly cluster: Cluster,
@@ -27,16 +34,23 @@ export class EventsTopic implements OnModuleInit, OnApplicationShutdown {
   }
 
   onApplicationShutdown(): Promise<void> {
+    this.stopping.abort();
     return this.publisher.close();
   }
 
-  /** Resolves once Kafka has the records. */
+  /** Resolves once Kafka has the records. While Kafka is known to be away, it fails at once. */
   async publish(records: readonly EventRecord[]): Promise<void> {
+    if (this.isAway) throw new Problem('SERVICE_UNAVAILABLE', 'Kafka is unreachable; nothing was published');
     const topic = this.cluster.topics.events;
-    let timer;
+    let timer, giveUp!: (error: unknown) => void;
     try {
       await new Promise((resolve, reject) => {
-        timer = setTimeout(() => reject(new Error('No answer')), PUBLISH_TIMEOUT_MS);
+        giveUp = reject;
+        timer = setTimeout(() => {
+          this.waiting.add(giveUp);
+          void this.probe().catch(() => {});
+          timer = setTimeout(() => reject(new Error('No answer')), PUBLISH_TIMEOUT_MS);
+        }, SUSPECT_AFTER_MS);
         this.publisher
           .publish(records.map(({ key, value }) => ({ topic, key, value })))
           .then(resolve, reject);
@@ -49,14 +63,38 @@ export class EventsTopic implements OnModuleInit, OnApplicationShutdown {
       );
     } finally {
       clearTimeout(timer);
+      this.waiting.delete(giveUp);
     }
   }
 
-  /** Probes that overlap share one connection. */
-  private async probe(): Promise<void> {
-    this.probing ??= this.cluster
-      .withAdmin((admin) => admin.fetchTopicMetadata({ topics: [this.cluster.topics.events] }))
-      .finally(() => (this.probing = undefined));
-    await this.probing;
+  /** Probes that overlap share one connection. After a failure they go on until one works. */
+  private probe(): Promise<void> {
+    return (this.probing ??= this.askForTopic()
+      .then(
+        () => {
+          this.isAway = false;
+        },
+        (error: unknown) => {
+          if (!this.isAway) void this.watchOutage();
+          for (const giveUp of this.waiting) giveUp(error);
+          throw error;
+        },
+      )
+      .finally(() => (this.probing = undefined)));
+  }
+
+  private async watchOutage(): Promise<void> {
+    const { signal } = this.stopping;
+    for (this.isAway = true; this.isAway && !signal.aborted; await this.probe().catch(() => {})) {
+      await pause(RECHECK_MS, signal);
+    }
+  }
+
+  private askForTopic(): Promise<unknown> {
+    const topics = [this.cluster.topics.events];
+    const asked = this.cluster.withAdmin((admin) => admin.fetchTopicMetadata({ topics }), {
+      retry: { retries: 2 },
+    });
+    return withinTime(asked, PROBE_TIMEOUT_MS);
   }
 }

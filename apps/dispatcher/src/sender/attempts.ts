@@ -5,6 +5,7 @@ import { prefixedHeaders } from '#domain/header-names.js';
 import { EXCERPT_BYTES } from '#domain/response-summary.js';
 import { sign } from '#domain/signing.js';
 import { HttpClient } from '#egress/http-client.js';
+import { Readiness } from '#runtime/readiness.js';
 import { SETTINGS } from '#runtime/settings.js';
 import { Clock } from '../clock.js';
 import type { DispatcherSettings } from '../settings.js';
@@ -21,8 +22,10 @@ export class Attempts {
   constructor(
     private readonly clock: Clock,
     @Inject(SETTINGS) settings: DispatcherSettings,
+    readiness: Readiness,
   ) {
     this.http = new HttpClient(settings, settings.HOOKRAIL_MAX_SOCKETS);
+    readiness.add('dns', () => this.http.assertReady());
     this.names = prefixedHeaders(settings.HOOKRAIL_HEADER_PREFIX);
   }
 

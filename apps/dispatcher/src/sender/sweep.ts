@@ -51,10 +51,12 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     const startedAt = performance.now();
     const byMs = rebuildingUntil ? 0 : GRACE_MS;
     const { owned, deliveries } = (await findOverdue(this.database.hot, { claims, byMs }))[0]!;
-    for (const { endpoint, id, dueAt, isLeaseExpired } of deliveries) {
+    for (const { endpoint, id, dueAt, isLeaseExpired, hasJustChanged } of deliveries) {
       const lane = this.lanes.get(endpoint);
       if (!lane.knows(id)) {
-        if (!rebuildingUntil && !isLeaseExpired && !lane.cursor && !lane.isRefilling) lane.stray = id;
+        // An endpoint that has just been resumed has its wake-up on the way.
+        const isExpected = rebuildingUntil || isLeaseExpired || hasJustChanged;
+        if (!isExpected && !lane.cursor && !lane.isRefilling) lane.stray = id;
         lane.fallBehind(dueAt);
       }
       this.lanes.review(lane);

@@ -38,3 +38,10 @@ export async function setPartitionCount(database: Queryable, count: number): Pro
     [count],
   );
 }
+
+export async function countKnownPartitions(database: Queryable): Promise<number> {
+  const { rows } = await database.query<{ count: number }>(
+    'select count(*) from hookrail.delivery_partitions',
+  );
+  return rows[0]!.count;
+}

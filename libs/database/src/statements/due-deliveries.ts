@@ -37,7 +37,7 @@ const takeable = (condition: string, limit: string) => {
 };
 
 const endpointState = (id: string) => `
-  select id, partition, epoch, held_since is null and status = 'ACTIVE' and deleted_at is null as is_open
+  select id, partition, epoch, version, held_since is null and status = 'ACTIVE' and deleted_at is null as is_open
   from hookrail.endpoints where id = ${id} limit 1`;
 
 export interface Refill extends DueCursor {
@@ -63,14 +63,15 @@ export interface Overdue {
   /** The claimed partitions that no later owner has taken. */
   owned: number[];
   /** The oldest overdue delivery of each endpoint in them. */
-  deliveries: (DueDelivery & { partition: number })[];
+  deliveries: (DueDelivery & { hasJustChanged: boolean })[];
 }
 
 /** Steps through the index from one endpoint with open deliveries to the next, so a backlog costs nothing. */
 export const findOverdue = statement<{ claims: PartitionClaim[]; byMs: number }, Overdue>(
   'find-overdue',
   (given) => {
-    const overdue = `due_at <= now() - ${given.value('int', ({ byMs }) => byMs)} * interval '1 ms'`;
+    const longAgo = `now() - ${given.value('int', ({ byMs }) => byMs)} * interval '1 ms'`;
+    const overdue = `due_at <= ${longAgo}`;
     return `
       with recursive busy (id) as (
         (select endpoint_id from hookrail.open_deliveries order by endpoint_id, due_at limit 1)
@@ -81,7 +82,7 @@ export const findOverdue = statement<{ claims: PartitionClaim[]; byMs: number },
       ), owned as materialized (select ${stillOwned(given)} as partitions)
       select partitions as owned, (
         select coalesce(json_agg(found), '[]') from (
-          select due.*, endpoint.partition
+          select due.*, endpoint.version / 1000 > ${toMs(longAgo)} as "hasJustChanged"
           from busy,
             lateral (select * from (${endpointState('busy.id')}) state where partition = any(partitions) limit 1) endpoint,
             lateral (${takeable(overdue, '1')}) due

@@ -1,0 +1,27 @@
+import { connect } from 'node:net';
+import type { ISocketFactory } from 'kafkajs';
+
+/** Longer than the slowest answer that a working broker gives, which is to joining a group. */
+export const SILENCE_LIMIT_MS = 12_000;
+const KEEP_ALIVE_MS = 30_000;
+
+/** Sockets that close when a request gets no answer. kafkajs would retry on a silent connection for ever. */
+export const socketFactory: ISocketFactory = ({ host, port, onConnect }) => {
+  const socket = connect(
+    { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS },
+    onConnect,
+  );
+  let waitingSince: number | undefined;
+
+  const write = socket.write.bind(socket);
+  socket.write = ((...parts: Parameters<typeof write>) => {
+    waitingSince ??= performance.now();
+    return write(...parts);
+  }) as typeof write;
+
+  const watch = setInterval(() => {
+    if (performance.now() - (waitingSince ?? Infinity) > SILENCE_LIMIT_MS)
+      socket.destroy(new Error('No answer'));
+  }, 1000).unref();
+  return socket.on('data', () => (waitingSince = undefined)).on('close', () => clearInterval(watch));
+};
