@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../test/support/hookrail-process.js';
 import { startOwnServices } from '../test/support/own-services.js';
 import { startStack } from '../test/support/stack.js';
 import { until } from '../test/support/until.js';
@@ -18,9 +19,12 @@ export interface Run {
 }
 
 /** Hookrail on default settings, with a Kafka and a PostgreSQL of its own, and a receiver. */
-export async function startRig() {
+export async function startRig(settings: Environment = {}) {
   const services = await startOwnServices({});
-  const stack = await startStack({ ...services.addresses, settings: { HOOKRAIL_PARTITIONS: undefined } });
+  const stack = await startStack({
+    ...services.addresses,
+    settings: { HOOKRAIL_PARTITIONS: undefined, ...settings },
+  });
   const sink = new Sink();
   const origin = await sink.listen();
   const intakes = { bare: bareIntake(origin), kafka: kafkaIntake(stack), http: httpIntake(stack) };
@@ -52,8 +56,7 @@ export async function startRig() {
     const logged = async () => {
       const [{ count }] = await stack.sql(
         `select count(*)::int from hookrail.finished_deliveries delivery
-         join hookrail.attempts attempt on delivery_id = id and attempt.created_at >= $2
-         where status = 'SUCCEEDED' and delivery.created_at >= $2
+         where status = 'SUCCEEDED' and response_status = 200 and delivery.created_at >= $2
            and endpoint_id in (select id from hookrail.endpoints where workspace_id = any($1))`,
         [audiences.map(({ workspace }) => workspace), since],
       );
@@ -64,6 +67,7 @@ export async function startRig() {
 
   return {
     stack,
+    sink,
     load: (audiences: Audience[]) => new Load(sink, intakes.kafka, audiences),
 
     async audiences(workspaces: number, endpoints: number, manner: Manner): Promise<Audience[]> {
