@@ -54,7 +54,7 @@ export const isolationWorkloads: Record<string, Workload> = {
       const run = { via: 'kafka', audiences: await rig.audiences(100, 1, 'quick'), events } as const;
       await rig.measure(run);
       const usual = await rig.measure(run);
-      const [{ workspace }] = await rig.audiences(1, 1, 'hanging');
+      const { workspace } = (await rig.audiences(1, 1, 'hanging'))[0]!;
       await seedRetries(stack, workspace, 1_000_000);
       const idle = await rig.idle(10_000);
       const burdened = await rig.measure(run);

@@ -36,7 +36,7 @@ export const listWorkloads: Record<string, Workload> = {
   lists: {
     rounds: 1,
     async round(rig) {
-      const [{ workspace }] = await rig.audiences(1, 3, 'quick');
+      const { workspace } = (await rig.audiences(1, 3, 'quick'))[0]!;
       const [endpoint] = (await rig.stack.ok('GET', '/endpoints', { workspace })).data;
       const newest = new Date();
       const ago = (ms: number) => new Date(newest.getTime() - ms).toISOString();

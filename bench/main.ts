@@ -2,7 +2,12 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { z } from 'zod';
 import { startRig } from './rig.js';
-import { workloads } from './workloads.js';
+import { isolationWorkloads } from './isolation.js';
+import { listWorkloads } from './lists.js';
+import { throughputWorkloads } from './throughput.js';
+import { median } from './workload.js';
+
+const workloads = { ...throughputWorkloads, ...isolationWorkloads, ...listWorkloads };
 
 const count = (text: string) => z.coerce.number().int().positive().parse(text);
 const command = new Command('npm run bench --')
@@ -14,7 +19,6 @@ const command = new Command('npm run bench --')
   .parse();
 const { rounds, deliveries } = command.opts<{ rounds: number; deliveries: number }>();
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 const rounded = (value: number) =>
   value >= 100 ? Math.round(value) : Number(value.toPrecision(value < 1 ? 2 : 3));
 
@@ -23,10 +27,11 @@ const tables = new Map<string, Record<string, Record<string, number>>>();
 
 for (const name of command.args.length > 0 ? command.args : Object.keys(workloads)) {
   // Each has an installation to itself, so that none inherits another's retries or data.
-  await using rig = await startRig();
+  const workload = workloads[name]!;
+  await using rig = await startRig(workload.settings);
   const results: Record<string, number>[] = [];
-  while (results.length < rounds) {
-    results.push(await workloads[name]!(rig, deliveries));
+  while (results.length < Math.min(rounds, workload.rounds ?? rounds)) {
+    results.push(await workload.round(rig, deliveries));
     console.error(
       name,
       JSON.stringify(results.at(-1), (_, value) => (typeof value === 'number' ? rounded(value) : value)),
@@ -38,4 +43,8 @@ for (const name of command.args.length > 0 ? command.args : Object.keys(workload
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}; medians of ${rounds}`);
-for (const table of tables.values()) console.table(table);
+for (const table of tables.values()) {
+  const rows = Object.values(table);
+  // A lone workload with many figures reads better down the page.
+  console.table(rows.length === 1 && Object.keys(rows[0]!).length > 10 ? rows[0] : table);
+}

@@ -7,8 +7,8 @@ const SLOW_MS = 200;
 const LONGEST_RUN_MS = 240_000;
 const MARK = Buffer.from('"n":');
 
-/** How a receiver answers. It is the first part of the URL's path. */
-export type Manner = 'quick' | 'slow' | 'hanging';
+/** How a receiver answers. It is the first part of the URL's path. `flooded` is slow, and is not timed. */
+export type Manner = 'quick' | 'slow' | 'hanging' | 'flooded';
 
 /** The receiver of every workload. It times each distinct delivery from the call that published its event. */
 export class Sink {
@@ -30,8 +30,8 @@ export class Sink {
         .on('end', () => {
           const path = request.url!;
           if (path.startsWith('/hanging')) return;
-          this.arrive(path, head!);
-          if (path.startsWith('/slow')) setTimeout(() => response.end('ok'), SLOW_MS);
+          if (!path.startsWith('/flooded')) this.arrive(path, head!);
+          if (!path.startsWith('/quick')) setTimeout(() => response.end('ok'), SLOW_MS);
           else response.end('ok');
         });
     },

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Measurement, Rig, Run } from './rig.js';
 
-/** One round of a workload: its figures by name. Each measures its baseline too, as this machine's speed varies. */
-export type Workload = (rig: Rig, deliveries: number) => Promise<Record<string, number>>;
+import type { Workload } from './workload.js';
 
-const PACED = { events: 1500, perSecond: 100 };
+export const PACED = { events: 1500, perSecond: 100 };
 
-export function rateFigures(hookrail: Measurement, baseline: Measurement) {
+function rateFigures(hookrail: Measurement, baseline: Measurement) {
   return {
     'per second': hookrail.perSecond,
     baseline: baseline.perSecond,
@@ -39,53 +38,62 @@ async function besideBare(rig: Rig, run: Run, baseline?: Partial<Run>): Promise<
   return [await rig.measure(run), bare];
 }
 
-export const workloads: Record<string, Workload> = {
-  async idle(rig) {
-    await sleep(5000);
-    const { dispatcher, api, postgres, kafka } = await rig.idle(10_000);
-    return { 'dispatcher %': dispatcher, 'API %': api, 'PostgreSQL %': postgres, 'Kafka %': kafka };
+/** Rates and latencies, each beside the bare loop. */
+export const throughputWorkloads: Record<string, Workload> = {
+  idle: {
+    async round(rig) {
+      await sleep(5000);
+      const { dispatcher, api, postgres, kafka } = await rig.idle(10_000);
+      return { 'dispatcher %': dispatcher, 'API %': api, 'PostgreSQL %': postgres, 'Kafka %': kafka };
+    },
+    rounds: 1,
   },
 
-  async spread(rig, events) {
-    const audiences = await rig.audiences(100, 1, 'quick');
-    return rateFigures(...(await besideBare(rig, { via: 'kafka', audiences, events })));
+  spread: {
+    async round(rig, events) {
+      const audiences = await rig.audiences(100, 1, 'quick');
+      return rateFigures(...(await besideBare(rig, { via: 'kafka', audiences, events })));
+    },
   },
 
-  async fanout(rig, deliveries) {
-    const audiences = await rig.audiences(10, 10, 'quick');
-    return rateFigures(
-      ...(await besideBare(rig, { via: 'kafka', audiences, events: Math.ceil(deliveries / 10) })),
-    );
+  fanout: {
+    async round(rig, deliveries) {
+      const audiences = await rig.audiences(10, 10, 'quick');
+      return rateFigures(
+        ...(await besideBare(rig, { via: 'kafka', audiences, events: Math.ceil(deliveries / 10) })),
+      );
+    },
   },
 
-  /** The bare loop would only measure its own 64 connections here, so it gets quick receivers. */
-  async slow(rig, events) {
-    const [audiences, quick] = [await rig.audiences(100, 1, 'slow'), await rig.audiences(100, 1, 'quick')];
-    return rateFigures(...(await besideBare(rig, { via: 'kafka', audiences, events }, { audiences: quick })));
+  slow: {
+    // The bare loop would only measure its own 64 connections here, so it gets quick receivers.
+    async round(rig, events) {
+      const [audiences, quick] = [await rig.audiences(100, 1, 'slow'), await rig.audiences(100, 1, 'quick')];
+      return rateFigures(
+        ...(await besideBare(rig, { via: 'kafka', audiences, events }, { audiences: quick })),
+      );
+    },
   },
 
-  async http(rig, events) {
-    const audiences = await rig.audiences(100, 1, 'quick');
-    return rateFigures(
-      ...(await besideBare(rig, { via: 'http', audiences, events: Math.ceil(events / 2) }, { events })),
-    );
+  http: {
+    async round(rig, events) {
+      const audiences = await rig.audiences(100, 1, 'quick');
+      return rateFigures(
+        ...(await besideBare(rig, { via: 'http', audiences, events: Math.ceil(events / 2) }, { events })),
+      );
+    },
   },
 
-  async latency(rig) {
-    const audiences = await rig.audiences(100, 1, 'quick');
-    return latencyFigures(...(await besideBare(rig, { via: 'kafka', audiences, ...PACED })));
+  // Bodies expire, and are deleted row by row, as fast as they come: retention at its most costly.
+  expiring: {
+    settings: { HOOKRAIL_BODY_RETENTION: '2s' },
+    round: (rig, events) => throughputWorkloads.spread!.round(rig, events),
   },
 
-  async neighbours(rig) {
-    const [audiences, hanging] = [
-      await rig.audiences(100, 1, 'quick'),
-      await rig.audiences(20, 1, 'hanging'),
-    ];
-    const prepare = () =>
-      rig
-        .load(hanging)
-        .flood(5000)
-        .then(() => sleep(3000));
-    return latencyFigures(...(await besideBare(rig, { via: 'kafka', audiences, ...PACED, prepare })));
+  latency: {
+    async round(rig) {
+      const audiences = await rig.audiences(100, 1, 'quick');
+      return latencyFigures(...(await besideBare(rig, { via: 'kafka', audiences, ...PACED })));
+    },
   },
 };
