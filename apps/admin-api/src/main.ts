@@ -7,6 +7,7 @@ import { API_BASE, createAdapter } from './http/adapter.js';
 import { readBodiesAsBytes } from './http/body-bytes.js';
 import { keepAnswers } from './idempotency/idempotency.guard.js';
 import { IdempotentCalls } from './idempotency/idempotent-calls.js';
+import { serveReference } from './openapi/reference.js';
 
 const DEFAULT_PORT = 3000;
 const IDLE_CHECK_MS = 50;
@@ -19,6 +20,7 @@ export async function startAdminApi(settings: Settings): Promise<Service> {
   app.setGlobalPrefix(API_BASE);
   readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
   keepAnswers(fastify, app.get(IdempotentCalls));
+  serveReference(app);
   serveProbes(app, (request) => authenticator.requireOperator(request));
 
   return {

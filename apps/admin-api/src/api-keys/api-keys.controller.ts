@@ -3,6 +3,7 @@ import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { Operation } from '../openapi/operation.js';
 import {
   apiKeyQuerySchema,
   apiKeyResponseSchema,
@@ -18,6 +19,7 @@ export class ApiKeysController {
   constructor(private readonly keys: ApiKeysService) {}
 
   @Post()
+  @Operation('createApiKey', 'Create a workspace key')
   @ApiResponse({ status: 201, standardSchema: createdApiKeySchema })
   create(
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
@@ -27,6 +29,7 @@ export class ApiKeysController {
   }
 
   @Get()
+  @Operation('listApiKeys', "List a workspace's keys")
   @ApiResponse({ status: 200, standardSchema: pageSchema(apiKeyResponseSchema) })
   list(
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
@@ -36,6 +39,7 @@ export class ApiKeysController {
   }
 
   @Delete(':keyId')
+  @Operation('revokeApiKey', 'Revoke a workspace key')
   @HttpCode(204)
   @ApiResponse({ status: 204 })
   revoke(

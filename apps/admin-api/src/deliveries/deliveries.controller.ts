@@ -4,6 +4,7 @@ import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { Operation } from '../openapi/operation.js';
 import {
   deliveryDetailSchema,
   deliveryQuerySchema,
@@ -23,6 +24,7 @@ export class DeliveriesController {
   ) {}
 
   @Get('deliveries')
+  @Operation('listDeliveries', 'List deliveries')
   @ApiResponse({ status: 200, standardSchema: pageSchema(deliveryResponseSchema) })
   list(
     @CurrentCaller() caller: WorkspaceCaller,
@@ -32,6 +34,7 @@ export class DeliveriesController {
   }
 
   @Get('endpoints/:id/deliveries')
+  @Operation('listEndpointDeliveries', "List an endpoint's deliveries")
   @ApiResponse({ status: 200, standardSchema: pageSchema(deliveryResponseSchema) })
   listOfEndpoint(
     @CurrentCaller() caller: WorkspaceCaller,
@@ -42,12 +45,14 @@ export class DeliveriesController {
   }
 
   @Get('deliveries/:id')
+  @Operation('getDelivery', 'Get a delivery with its body and attempts')
   @ApiResponse({ status: 200, standardSchema: deliveryDetailSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
     return this.deliveries.get(caller.workspaceId, id);
   }
 
   @Post('deliveries/:id/resend')
+  @Operation('resendDelivery', 'Resend a finished delivery')
   @HttpCode(202)
   @ApiResponse({ status: 202, standardSchema: deliveryDetailSchema })
   resend(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
@@ -55,6 +60,7 @@ export class DeliveriesController {
   }
 
   @Post('endpoints/:id/test')
+  @Operation('testEndpoint', 'Send a test delivery')
   @HttpCode(202)
   @ApiResponse({ status: 202, standardSchema: deliveryDetailSchema })
   sendTest(

@@ -4,6 +4,7 @@ import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { Operation } from '../openapi/operation.js';
 import {
   createdEndpointSchema,
   enableSchema,
@@ -29,12 +30,14 @@ export class EndpointsController {
   ) {}
 
   @Post()
+  @Operation('createEndpoint', 'Create an endpoint')
   @ApiResponse({ status: 201, standardSchema: createdEndpointSchema })
   create(@CurrentCaller() caller: WorkspaceCaller, @Body({ schema: newEndpointSchema }) fields: NewEndpoint) {
     return this.endpoints.create(caller, fields);
   }
 
   @Get()
+  @Operation('listEndpoints', 'List endpoints')
   @ApiResponse({ status: 200, standardSchema: pageSchema(endpointResponseSchema) })
   list(
     @CurrentCaller() caller: WorkspaceCaller,
@@ -44,12 +47,14 @@ export class EndpointsController {
   }
 
   @Get(':id')
+  @Operation('getEndpoint', 'Get an endpoint')
   @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
     return this.endpoints.get(caller.workspaceId, id);
   }
 
   @Patch(':id')
+  @Operation('updateEndpoint', 'Change, pause or resume an endpoint')
   @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
   patch(
     @CurrentCaller() caller: WorkspaceCaller,
@@ -60,6 +65,7 @@ export class EndpointsController {
   }
 
   @Delete(':id')
+  @Operation('deleteEndpoint', 'Delete an endpoint')
   @HttpCode(204)
   @ApiResponse({ status: 204 })
   delete(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
@@ -67,6 +73,7 @@ export class EndpointsController {
   }
 
   @Post(':id/regenerate-secret')
+  @Operation('regenerateSecret', "Replace an endpoint's signing secret")
   @HttpCode(200)
   @ApiResponse({ status: 200, standardSchema: createdEndpointSchema })
   regenerateSecret(
@@ -78,6 +85,7 @@ export class EndpointsController {
   }
 
   @Post(':id/enable')
+  @Operation('enableEndpoint', 'Enable an endpoint')
   @HttpCode(200)
   @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
   enable(

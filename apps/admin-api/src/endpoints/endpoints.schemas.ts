@@ -17,7 +17,8 @@ const urlSchema = storableText
   .refine(
     (text) => URL.canParse(text) && !/\p{Cc}/u.test(text),
     'must be a URL such as https://example.com/hooks',
-  );
+  )
+  .meta({ examples: ['https://example.com/hooks'] });
 
 const secretSchema = storableText
   .min(8)

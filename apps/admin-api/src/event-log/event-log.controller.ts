@@ -4,6 +4,7 @@ import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { Operation } from '../openapi/operation.js';
 import {
   eventDetailSchema,
   eventQuerySchema,
@@ -18,12 +19,14 @@ export class EventLogController {
   constructor(private readonly events: EventLogService) {}
 
   @Get()
+  @Operation('listEvents', 'List the events published for a workspace')
   @ApiResponse({ status: 200, standardSchema: pageSchema(eventResponseSchema) })
   list(@CurrentCaller() caller: WorkspaceCaller, @Query({ schema: eventQuerySchema }) query: EventQuery) {
     return this.events.list(caller.workspaceId, query);
   }
 
   @Get(':id')
+  @Operation('getEvent', 'Get an event, and what each endpoint got of it')
   @Header('content-type', 'application/json; charset=utf-8')
   @ApiResponse({ status: 200, standardSchema: eventDetailSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {

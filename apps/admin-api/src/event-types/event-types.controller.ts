@@ -6,6 +6,7 @@ import { eventTypeSchema } from '#domain/names.js';
 import { Access } from '../auth/access.js';
 import { LargeBody, bodyBytes } from '../http/body-bytes.js';
 import { pageSchema } from '../http/paging.js';
+import { Operation } from '../openapi/operation.js';
 import { eventTypeJson, eventTypePageJson } from './event-types.response.js';
 import {
   eventTypeQuerySchema,
@@ -23,6 +24,7 @@ export class EventTypesController {
   constructor(private readonly eventTypes: EventTypesService) {}
 
   @Put(':name')
+  @Operation('putEventType', 'Create or replace an event type')
   @LargeBody(MAX_EVENT_BYTES)
   @AnswersJsonText()
   @ApiResponse({ status: 200, standardSchema: eventTypeResponseSchema })
@@ -35,6 +37,7 @@ export class EventTypesController {
   }
 
   @Get()
+  @Operation('listEventTypes', 'List the catalog')
   @Access('any-key')
   @AnswersJsonText()
   @ApiResponse({ status: 200, standardSchema: pageSchema(eventTypeResponseSchema) })
@@ -43,6 +46,7 @@ export class EventTypesController {
   }
 
   @Get(':name')
+  @Operation('getEventType', 'Get an event type')
   @Access('any-key')
   @AnswersJsonText()
   @ApiResponse({ status: 200, standardSchema: eventTypeResponseSchema })
@@ -51,6 +55,7 @@ export class EventTypesController {
   }
 
   @Delete(':name')
+  @Operation('deleteEventType', 'Delete an event type')
   @HttpCode(204)
   @ApiResponse({ status: 204 })
   delete(@Param('name', { schema: eventTypeSchema }) name: string) {

@@ -1,8 +1,9 @@
 import { Controller, HttpCode, Post, Req } from '@nestjs/common';
-import { ApiBody, ApiResponse, type SchemaObject } from '@nestjs/swagger';
+import { ApiBody, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { z } from 'zod';
 import { LargeBody, bodyBytes } from '../http/body-bytes.js';
+import { Operation } from '../openapi/operation.js';
+import { toSchemaObject } from '../openapi/schema-object.js';
 import { publishRequestSchema, publishedSchema } from './events.schemas.js';
 import { EventsService } from './events.service.js';
 
@@ -13,11 +14,10 @@ export class EventsController {
   constructor(private readonly events: EventsService) {}
 
   @Post()
+  @Operation('publishEvents', 'Publish an event, or an array of them')
   @HttpCode(202)
   @LargeBody(MOST_REQUEST_BYTES)
-  @ApiBody({
-    schema: z.toJSONSchema(publishRequestSchema, { io: 'input', target: 'openapi-3.0' }) as SchemaObject,
-  })
+  @ApiBody({ schema: toSchemaObject(publishRequestSchema) })
   @ApiResponse({ status: 202, standardSchema: publishedSchema })
   publish(@Req() request: FastifyRequest) {
     return this.events.publish(bodyBytes(request));

@@ -4,7 +4,8 @@ import { instantSchema, storableText } from '#domain/names.js';
 /** An id that Hookrail gave out. Any other text simply names nothing. */
 export const idSchema = storableText;
 
-export const timeSchema = z.iso.datetime();
+/** For answers. */
+export const timeSchema = z.string().meta({ format: 'date-time' });
 
 export const timestampFields = { createdAt: timeSchema, updatedAt: timeSchema };
 
@@ -17,6 +18,7 @@ export const descriptionSchema = storableText
 export const queryTimeSchema = z
   .string()
   .overwrite((text) => text.replace(/(?<=:\d\d(\.\d{1,9})?) (?=\d\d:?\d\d$)/, '+'))
+  .meta({ format: 'date-time' })
   .pipe(instantSchema)
   .transform((ms) => new Date(ms));
 

@@ -2,6 +2,7 @@ import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import type { PolicyDefinition } from '#domain/policy.js';
 import { pageSchema } from '../http/paging.js';
+import { Operation } from '../openapi/operation.js';
 import {
   policyNameSchema,
   policyQuerySchema,
@@ -16,6 +17,7 @@ export class PoliciesController {
   constructor(private readonly policies: PoliciesService) {}
 
   @Put(':name')
+  @Operation('putPolicy', 'Create or replace a policy')
   @ApiResponse({ status: 200, standardSchema: policyResponseSchema })
   put(
     @Param('name', { schema: policyNameSchema }) name: string,
@@ -25,12 +27,14 @@ export class PoliciesController {
   }
 
   @Get()
+  @Operation('listPolicies', 'List policies')
   @ApiResponse({ status: 200, standardSchema: pageSchema(policyResponseSchema) })
   list(@Query({ schema: policyQuerySchema }) query: PolicyQuery) {
     return this.policies.list(query);
   }
 
   @Get(':name')
+  @Operation('getPolicy', 'Get a policy')
   @ApiResponse({ status: 200, standardSchema: policyResponseSchema })
   get(@Param('name', { schema: policyNameSchema }) name: string) {
     return this.policies.get(name);

@@ -44,16 +44,14 @@ export type ProblemCode = keyof typeof statusByCode;
 const fieldErrorSchema = z.object({ field: z.string(), message: z.string() });
 export type FieldError = z.output<typeof fieldErrorSchema>;
 
-export const problemSchema = z
-  .object({
-    type: z.literal('about:blank'),
-    title: z.string(),
-    status: z.int(),
-    code: z.enum(Object.keys(statusByCode) as ProblemCode[]),
-    detail: z.string(),
-    errors: z.array(fieldErrorSchema).optional(),
-  })
-  .meta({ id: 'Problem' });
+export const problemSchema = z.object({
+  type: z.literal('about:blank'),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(statusByCode) as ProblemCode[]),
+  detail: z.string(),
+  errors: z.array(fieldErrorSchema).optional(),
+});
 
 /** A refusal that the caller is shown. Its text names fields, and never quotes their values. */
 export class Problem extends Error {

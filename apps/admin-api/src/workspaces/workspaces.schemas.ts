@@ -7,8 +7,13 @@ import { pageQuerySchema } from '../http/paging.js';
 import { bodyOf, timestampFields } from '../http/schemas.js';
 import { policyNameSchema } from '../policies/policies.schemas.js';
 
+const WORD = "[\\w!#$%&'*+/=?^`{|}~-]+";
+const LABEL = '[a-zA-Z\\d](?:[a-zA-Z\\d-]{0,61}[a-zA-Z\\d])?';
+/** Zod's default refuses `ops@intranet`, and its HTML pattern accepts `.ops@…`, which SMTP does not. */
+const EMAIL = new RegExp(`^${WORD}(?:\\.${WORD})*@${LABEL}(?:\\.${LABEL})*$`);
+
 const memberSchema = z.strictObject({
-  email: z.email({ pattern: z.regexes.html5Email, error: 'must be an e-mail address' }).max(254),
+  email: z.email({ pattern: EMAIL, error: 'must be an e-mail address' }).max(254),
   // Roles are the operator's own. Only OWNER and ADMIN mean something to Hookrail.
   role: z
     .string()
