@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Stack } from '../support/stack.js';
 
-type Answer = Awaited<ReturnType<Stack['call']>>;
+export type Answer = Awaited<ReturnType<Stack['call']>>;
 
 export function expectProblem(answer: Answer, status: number, code: string, field?: string) {
   expect(answer.body).toMatchObject({ status, code, title: expect.any(String), detail: expect.any(String) });

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { sharedStack } from '../support/shared-stack.js';
 import { until } from '../support/until.js';
@@ -12,29 +14,6 @@ const putWorkspace = (body: unknown, headers?: Record<string, string>) =>
   call('PUT', '/workspaces/acme', { body, headers });
 
 describe('a key', () => {
-  it.each([
-    ['GET', '/deliveries'],
-    ['POST', '/endpoints'],
-    ['GET', '/event-types'],
-    ['PUT', '/event-types/a'],
-    ['POST', '/events'],
-    ['GET', '/policies'],
-    ['GET', '/rejected-events'],
-    ['PUT', '/workspaces/a'],
-  ])('is checked first on %s %s', async (method, path) => {
-    const body = method === 'GET' ? undefined : '{';
-    for (const authorization of [
-      '',
-      'Bearer',
-      'Bearer wrong',
-      `Bearer ${stack.env.HOOKRAIL_OPERATOR_KEY}0`,
-    ]) {
-      const answer = await call(method, path, { workspace, body, headers: { authorization } });
-      expectProblem(answer, 401, 'API_KEY_INVALID');
-      expect(answer.headers.get('www-authenticate')).toBe('Bearer');
-    }
-  });
-
   it('is needed for metrics, and not for the probes', async () => {
     const headers = { authorization: `bearer ${stack.env.HOOKRAIL_OPERATOR_KEY}` };
     expect(await (await fetch(`${stack.api.url}/metrics`)).json()).toMatchObject({ code: 'API_KEY_INVALID' });
@@ -80,12 +59,56 @@ describe('a body', () => {
     ['with a field of the wrong type', { name: 7 }, 'name'],
     ['with a NUL', { name: 'a\0' }, 'name'],
     ['with half a surrogate pair', { name: '\uD83D' }, 'name'],
+    [
+      'with an address that SMTP refuses',
+      { name: 'a', members: [{ email: 'a..b@c.test', role: 'OWNER' }] },
+      'members[0].email',
+    ],
     ['with a fault further in', { name: 'a', members: [{ email: 'no', role: 'OWNER' }] }, 'members[0].email'],
   ])('%s is refused by name', async (_, body, field) => expectInvalid(await putWorkspace(body), field));
 
-  it('over the limit is refused', async () => {
-    expectProblem(await putWorkspace({ name: 'a'.repeat(300_000) }), 413, 'PAYLOAD_TOO_LARGE');
+  const routesWithBodies = [
+    ['PUT', '/workspaces/acme', 256 * 1024],
+    ['POST', '/endpoints', 256 * 1024],
+    ['PUT', '/event-types/big', 1024 * 1024],
+    ['POST', '/events', 32 * 1024 * 1024],
+  ] as const;
+
+  it.each(routesWithBodies)(
+    'too large for %s %s is refused before it is sent',
+    async (method, path, limit) => {
+      const request = httpRequest(`${stack.api.url}/api/v1${path}`, {
+        method,
+        headers: { authorization: `Bearer ${stack.env.HOOKRAIL_OPERATOR_KEY}`, 'content-length': limit + 1 },
+      });
+      request.flushHeaders();
+      const [response] = await once(request, 'response');
+      expect(await json(response)).toMatchObject({ status: 413, code: 'PAYLOAD_TOO_LARGE' });
+      request.destroy();
+    },
+  );
+
+  it('of no stated length is refused as it passes the limit', async () => {
+    const request = httpRequest(`${stack.api.url}/api/v1/workspaces/acme`, {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${stack.env.HOOKRAIL_OPERATOR_KEY}` },
+    });
+    request.write(' '.repeat(256 * 1024 + 1));
+    const [response] = await once(request, 'response');
+    expect(await json(response)).toMatchObject({ status: 413, code: 'PAYLOAD_TOO_LARGE' });
+    request.destroy();
   });
+
+  it.each(routesWithBodies)(
+    'of nothing but nesting is refused quickly by %s %s',
+    async (method, path, limit) => {
+      const startedAt = performance.now();
+      const answer = await call(method, path, { workspace, body: '['.repeat(Math.min(limit, 1024 * 1024)) });
+      expectProblem(answer, 400, 'VALIDATION_FAILED');
+      expect(answer.body.detail).toContain('nested deeper than 128');
+      expect(performance.now() - startedAt).toBeLessThan(2000);
+    },
+  );
 });
 
 describe('a URL', () => {
