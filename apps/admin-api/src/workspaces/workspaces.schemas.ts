@@ -13,7 +13,10 @@ const LABEL = '[a-zA-Z\\d](?:[a-zA-Z\\d-]{0,61}[a-zA-Z\\d])?';
 const EMAIL = new RegExp(`^${WORD}(?:\\.${WORD})*@${LABEL}(?:\\.${LABEL})*$`);
 
 const memberSchema = z.strictObject({
-  email: z.email({ pattern: EMAIL, error: 'must be an e-mail address' }).max(254),
+  email: z
+    .email({ pattern: EMAIL, error: 'must be an e-mail address' })
+    .max(254)
+    .refine((address) => address.indexOf('@') <= 64, 'must have at most 64 characters before the @'),
   // Roles are the operator's own. Only OWNER and ADMIN mean something to Hookrail.
   role: z
     .string()
