@@ -194,7 +194,9 @@ const rows: Record<ProblemCode, [status: number, provoke: () => Promise<Answer>]
     503,
     async () => {
       await stack.sql('alter table hookrail.api_keys rename to away');
-      onTestFinished(async () => void (await stack.sql('alter table hookrail.away rename to api_keys')));
+      onTestFinished(async () => {
+        await stack.sql('alter table hookrail.away rename to api_keys');
+      });
       return call('GET', `/workspaces/${workspace}/api-keys`);
     },
   ],
