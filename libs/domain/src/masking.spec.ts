@@ -63,3 +63,16 @@ it('hides secrets that overlap, and a short one only as a word', () => {
 it('takes credentials and the query out of a URL', () => {
   expect(maskUrl('https://user:pass@shop.test/hooks?token=1#part')).toBe(`https://shop.test/hooks?${MASK}`);
 });
+
+it('hides a long secret that runs far past the cut, without reading far past it', () => {
+  const long = Array.from({ length: 1000 }, (_, index) => `k/${index}`).join('');
+  const masker = new Masker([long]);
+
+  expect(masker.lookAheadBytes).toBeLessThan(1000);
+  expect(masker.excerpt(Buffer.from(`key ${encodeURIComponent(long)}`), 4096)).toBe(`key ${MASK}`);
+});
+
+it('masks everything rather than follow matches without end', () => {
+  const secrets = Array.from({ length: 19 }, (_, index) => 'a'.repeat(4 + index));
+  expect(new Masker(secrets).excerpt(Buffer.from(`%41 &amp; ${'a'.repeat(65_000)}`), 4096)).toBe(MASK);
+});

@@ -7,6 +7,11 @@ const SHORTEST_MASKED_ANYWHERE = 4;
 /** As in `\u0026` and `%5C%22`. */
 const MOST_BYTES_PER_ESCAPE = 6;
 
+/** A longer secret is sought in pieces, which bounds how far past a cut it has to be read. */
+const LONGEST_NEEDLE = 128;
+/** A receiver chooses both its cookies and its body. Past this much work, the whole text is masked. */
+const MOST_MATCHES = 2000;
+
 /** Hides a set of secrets in what a receiver sent back, however it escaped them. */
 export class Masker {
   /** How far past a cut to read, to see a secret that the cut would split. */
@@ -17,7 +22,10 @@ export class Masker {
   constructor(private readonly secrets: string[]) {
     // Undoing URL escapes turns a plus that was left as it is into a space.
     const spellings = secrets.flatMap((secret) => [secret, secret.replaceAll('+', ' ')]);
-    this.needles = [...new Set(spellings)].filter((text) => text.trim()).map(asBytes);
+    this.needles = [...new Set(spellings)]
+      .filter((text) => text.trim())
+      .map(asBytes)
+      .flatMap(pieces);
     const lengths = this.needles.map(({ length }) => length);
     this.lookAheadBytes = Math.max(0, ...lengths) * MOST_BYTES_PER_ESCAPE;
     this.shortest = Math.min(...lengths);
@@ -33,7 +41,7 @@ export class Masker {
     let at = 0;
     for (const [start, end] of this.find(bytes.subarray(0, limit + this.lookAheadBytes))) {
       if (start >= limit) break;
-      if (start >= at) text += bytes.toString('utf8', at, start) + MASK;
+      if (start > at || at === 0) text += bytes.toString('utf8', at, start) + MASK;
       at = Math.max(at, end);
     }
     if (at < limit) text += bytes.toString('utf8', at, characterStart(bytes, limit));
@@ -43,10 +51,12 @@ export class Masker {
   private find(bytes: Buffer): [start: number, end: number][] {
     const found: [number, number][] = [];
     if (bytes.length < this.shortest) return found;
+    let matches = 0;
     for (const reading of readingsOf(bytes.toString('latin1'))) {
       const { text } = reading;
       for (const needle of this.needles) {
         for (let start, end = 0; (start = text.indexOf(needle, end)) >= 0;) {
+          if (++matches > MOST_MATCHES) return [[0, bytes.length]];
           end = start + needle.length;
           const isInsideWord = /\w/.test((text[start - 1] ?? '') + (text[end] ?? ''));
           if (needle.length < SHORTEST_MASKED_ANYWHERE && isInsideWord) continue;
@@ -56,6 +66,12 @@ export class Masker {
     }
     return found.sort(([a], [b]) => a - b);
   }
+}
+
+function pieces(needle: string): string[] {
+  const count = Math.ceil(needle.length / LONGEST_NEEDLE);
+  const cutAt = (index: number) => Math.round((index * needle.length) / count);
+  return Array.from({ length: count }, (_, index) => needle.slice(cutAt(index), cutAt(index + 1)));
 }
 
 function characterStart(bytes: Buffer, at: number): number {
