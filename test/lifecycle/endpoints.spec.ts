@@ -71,6 +71,16 @@ describe.concurrent('changing an endpoint', () => {
   });
 });
 
+it('sends the first delivery after a change of its endpoint without help from the sweep', async () => {
+  const endpoint = await stack.endpoint();
+  for (const description of ['one', 'two', 'three']) {
+    await stack.delivery(endpoint, await stack.publish(endpoint), 'SUCCEEDED');
+    await patch(endpoint, { description });
+  }
+
+  expect(await stack.dispatcher.metric('hookrail_sweep_rescues_total')).toBe(0);
+});
+
 describe.concurrent('a new secret', () => {
   it('signs a retry, which keeps its id, and the old one does not', async () => {
     const endpoint = await stack.endpoint({

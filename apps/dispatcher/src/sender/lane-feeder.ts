@@ -62,6 +62,7 @@ export class LaneFeeder implements OnModuleDestroy {
     for (const lane of lanes) {
       if (this.adopt(lane, found.get(lane.id))) {
         lane.isTargetCurrent = true;
+        lane.wasRefused = false;
         this.lanes.review(lane);
       } else this.lanes.empty(lane);
     }

@@ -12,6 +12,8 @@ export class Lane {
   target: Target | undefined;
   /** False until its endpoint has been read, and again when that may have changed. */
   isTargetCurrent = false;
+  /** A lease refused a delivery, which is still to be sent if the endpoint turns out to have changed. */
+  wasRefused = false;
 
   /** Due deliveries in order, each with the size of its body. */
   queue = new Map<string, number>();
@@ -41,7 +43,9 @@ export class Lane {
   }
 
   get isIdle(): boolean {
-    return this.queue.size === 0 && this.taken.size === 0 && !this.cursor && !this.isRefilling;
+    return (
+      this.queue.size === 0 && this.taken.size === 0 && !this.cursor && !this.isRefilling && !this.wasRefused
+    );
   }
 
   knows(delivery: string): boolean {

@@ -5,6 +5,7 @@ import type { Pointer } from '#domain/pointer.js';
 import { Lane } from './lane.js';
 
 const MOST_QUEUED_PER_LANE = 1024;
+const MOST_QUEUED_WITH_TESTS = MOST_QUEUED_PER_LANE + 32;
 const MOST_QUEUED = 100_000;
 /** Every lane may queue this many, so that others' backlogs cannot send its deliveries the long way. */
 const ALWAYS_QUEUED = 4;
@@ -35,7 +36,8 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   offer({ endpoint, delivery, dueAt, bytes, isTest }: Pointer): void {
     const lane = this.get(endpoint);
     if (delivery && lane.taken.has(delivery)) lane.offeredAgain.set(delivery, bytes);
-    else if (delivery && isTest) this.enqueueFirst(lane, delivery, bytes);
+    else if (delivery && isTest && lane.queue.size < MOST_QUEUED_WITH_TESTS)
+      this.enqueueFirst(lane, delivery, bytes);
     else if (!delivery || lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
     else this.enqueue(lane, delivery, bytes);
     this.review(lane);
@@ -71,6 +73,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     this.queued -= lane.queue.size;
     lane.queue.clear();
     lane.cursor = undefined;
+    lane.wasRefused = false;
     this.review(lane);
   }
 
@@ -78,7 +81,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   review(lane: Lane): void {
     const hasWork = lane.queue.size > 0;
     const needsRefill = lane.cursor && lane.queue.size < REFILL_BELOW && this.roomIn(lane) > 0;
-    if (lane.isTargetCurrent ? needsRefill : hasWork || lane.cursor) {
+    if (lane.isTargetCurrent ? needsRefill : hasWork || lane.cursor || lane.wasRefused) {
       this.hungry.add(lane);
       this.emit('hungry');
     } else this.hungry.delete(lane);

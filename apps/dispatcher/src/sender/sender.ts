@@ -87,8 +87,11 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
 
   /** The pointer was old, or the endpoint has changed, which reading it again will show. */
   private refused(slot: Slot, target: Target): void {
-    if (slot.lane.target === target) slot.lane.isTargetCurrent = false;
-    else slot.lane.fallBehind(0);
+    const { lane } = slot;
+    if (lane.target === target) {
+      lane.isTargetCurrent = false;
+      lane.wasRefused = true;
+    } else lane.fallBehind(0);
     this.free(slot);
     this.letGo(slot);
   }
