@@ -80,10 +80,13 @@ describe.concurrent("the receiver's answer", () => {
     expect(attempt.durationMs).toBeGreaterThan(950);
   });
 
-  it('waits past an interim answer', async () => {
-    const reply = ({ response }) => (response.writeEarlyHints({ link: '</a.css>; rel=preload' }), 204);
-    expect((await attemptWith({ reply }, 'SUCCEEDED')).attempt.responseStatus).toBe(204);
-  });
+  it.for(['writeContinue', 'writeProcessing'])(
+    'is waited for past the interim one of %s',
+    async (interim) => {
+      const reply = ({ response }) => (response[interim](), 204);
+      expect((await attemptWith({ reply }, 'SUCCEEDED')).attempt.responseStatus).toBe(204);
+    },
+  );
 
   it.for([
     [

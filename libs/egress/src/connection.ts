@@ -7,6 +7,10 @@ import { hostOf, type Destinations } from './destinations.js';
 /** Marks an error met during the TLS handshake. */
 export class TlsError extends Error {}
 
+const CONTINUE = 'HTTP/1.1 100';
+const STATUS_AT = CONTINUE.indexOf('100');
+const DIGIT_ONE = 0x31;
+
 const tlsSessions = new LRUCache<string, Buffer>({ max: 2000 });
 /** Building a context reads every trusted certificate, so all connections share one. */
 let secureContext: SecureContext | undefined;
@@ -17,6 +21,8 @@ export class Connection {
   /** Whether the current socket has carried a request, so that the receiver may be about to close it. */
   isReused = false;
   isResolving = false;
+  /** From each request until its final status. */
+  awaitsStatus = false;
   private socket: Socket | undefined;
 
   constructor(
@@ -78,6 +84,23 @@ export class Connection {
           reject(isShakingHands ? new TlsError(error.message, { cause: error }) : error),
         );
     });
+    this.tolerateContinue(socket);
     connected(null, socket);
+  }
+
+  /** Some servers send `100 Continue` unasked, on which undici gives up. It passes over a 102 as it should. */
+  private tolerateContinue(socket: Socket): void {
+    const read = socket.read.bind(socket);
+    socket.read = (size) => {
+      const chunk = read(size) as Buffer | null;
+      if (
+        this.awaitsStatus &&
+        chunk?.[STATUS_AT] === DIGIT_ONE &&
+        chunk.toString('latin1', 0, 12) === CONTINUE
+      ) {
+        chunk.write('102', STATUS_AT);
+      }
+      return chunk;
+    };
   }
 }

@@ -48,6 +48,7 @@ export class Exchange {
 
   onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200) return;
+    this.connection.awaitsStatus = false;
     this.status = status;
     this.headers = headers;
   }
@@ -79,6 +80,7 @@ export class Exchange {
 
   private send(): void {
     const { url, headers, body } = this.request;
+    this.connection.awaitsStatus = true;
     this.connection.client.dispatch(
       { method: 'POST', path: url.pathname + url.search, headers, body },
       this satisfies Dispatcher.DispatchHandler,
