@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import { reportFault } from '#runtime/log.js';
 import type { Database } from '../database.js';
 import { isLockTimeout } from '../sql-errors.js';
 import {
@@ -24,6 +26,13 @@ const neededBy: Record<PartitionedTable['name'], { column: string; openColumn: s
   finished_deliveries: undefined,
 };
 
+/** Partitions that a long backlog keeps. Each look at one reads that whole backlog, so they get few. */
+const stillNeeded = new LRUCache<string, true>({ max: 10_000 });
+
+/** Trouble with one table or partition must not keep the others from being erased. */
+export const reportRetentionFault = (error: unknown): void =>
+  reportFault('Cannot remove all that has expired', error);
+
 /** Removes a table's expired rows, but for those that unfinished deliveries need. */
 export async function expirePartitions(
   database: Database,
@@ -33,12 +42,16 @@ export async function expirePartitions(
 ): Promise<void> {
   const cutoffMs = (await database.now()) - retentionMs;
   const isSpanTooCoarse = table.spanMs > retentionMs * TOLERANCE;
-  const trim = (name: string) => deleteExpiredRows(database, table, name, new Date(cutoffMs), signal);
+  const trim = (name: string) =>
+    deleteExpiredRows(database, table, name, new Date(cutoffMs), signal).catch(reportRetentionFault);
 
   for (const partition of await listPartitions(database, table)) {
     if (signal.aborted || partition.fromMs >= cutoffMs) break;
     if (partition.untilMs + DROP_MARGIN_MS <= cutoffMs) {
-      if ((await drop(database, table, partition)) === 'needed') await trim(partition.name);
+      if (stillNeeded.has(partition.name)) continue;
+      if ((await drop(database, table, partition).catch(reportRetentionFault)) !== 'needed') continue;
+      await trim(partition.name);
+      stillNeeded.set(partition.name, true, { ttl: Math.ceil(retentionMs * TOLERANCE) });
     } else if (isSpanTooCoarse) await trim(partition.name);
   }
   await trim(defaultPartition(table));

@@ -1,7 +1,7 @@
 import type { Settings } from '#runtime/settings.js';
 import type { Database } from '../database.js';
 import { partitionedTables } from '../time-partitions.js';
-import { expirePartitions } from './expire-partitions.js';
+import { expirePartitions, reportRetentionFault } from './expire-partitions.js';
 import { expireDeletedEndpoints, expireEvents, expireRejections } from './expire-rows.js';
 
 export type RetentionSettings = Pick<Settings, 'HOOKRAIL_BODY_RETENTION' | 'HOOKRAIL_LOG_RETENTION'>;
@@ -18,12 +18,16 @@ export async function enforceRetention(
 ): Promise<void> {
   const retentionMs = { body: bodyRetentionMs(settings), log: settings.HOOKRAIL_LOG_RETENTION };
   await database.general.ifFree('retention', async () => {
-    for (const table of partitionedTables)
-      await expirePartitions(database, table, retentionMs[table.clock], signal);
     const nowMs = await database.now();
     const cutoffs = { body: new Date(nowMs - retentionMs.body), log: new Date(nowMs - retentionMs.log) };
-    await expireRejections(database.general, cutoffs, signal);
-    await expireEvents(database.general, cutoffs.log, signal);
-    await expireDeletedEndpoints(database.general, cutoffs.log, signal);
+    const steps = [
+      ...partitionedTables.map(
+        (table) => () => expirePartitions(database, table, retentionMs[table.clock], signal),
+      ),
+      () => expireRejections(database.general, cutoffs, signal),
+      () => expireEvents(database.general, cutoffs.log, signal),
+      () => expireDeletedEndpoints(database.general, cutoffs.log, signal),
+    ];
+    for (const step of steps) await step().catch(reportRetentionFault);
   });
 }
