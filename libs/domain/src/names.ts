@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+const EARLIEST_MS = Date.parse('0001-01-01');
+const LATEST_MS = Date.parse('+010000-01-01');
+
 export const workspaceIdSchema = z
   .string()
   .regex(/^[!-~]{1,255}$/, 'must be 1 to 255 printable ASCII characters with no spaces');
@@ -22,6 +25,9 @@ export const orderingKeySchema = storableText
   .min(1, 'must not be empty')
   .max(255, 'must be at most 255 characters');
 
+/** Whether a time has a four-digit year, which `occurredAt` needs to compare as text. */
+export const isPrintableTime = (ms: number): boolean => ms >= EARLIEST_MS && ms < LATEST_MS;
+
 /** An RFC 3339 time, with the variations that common libraries print, as epoch milliseconds. */
 export const instantSchema = z
   .string()
@@ -37,4 +43,4 @@ export const instantSchema = z
   )
   .check(z.iso.datetime({ offset: true, error: 'must be a time with a zone, such as 2027-01-02T10:00:00Z' }))
   .transform(Date.parse)
-  .refine((ms) => ms >= Date.parse('0001-01-01') && ms < Date.parse('+010000-01-01'), 'is out of range');
+  .refine(isPrintableTime, 'is out of range');

@@ -2,6 +2,7 @@ import type { Subscriber, WorkspaceRouting } from '#database/statements/routing.
 import type { KnownEvent, NewDelivery, NewEvent, NewRejection } from '#database/statements/store-batch.js';
 import { MAX_EVENT_BYTES, isRejection, rejectEvent, type Event, type Rejection } from '#domain/event.js';
 import { dataDigest, deliveryId, recordId } from '#domain/ids.js';
+import { isPrintableTime } from '#domain/names.js';
 import { matchesType } from '#domain/type-patterns.js';
 import type { FetchedRecord } from '#kafka/group-member.js';
 import type { EventResult } from '../metrics.js';
@@ -45,7 +46,7 @@ export class BatchPlan {
     const workspace = this.view.workspaces.get(content.workspace ?? '');
     if (workspace?.isDeleted) return void this.otherResults.push('deleted_workspace');
     if (isRejection(content)) return this.reject(record, content);
-    const objection = this.view.catalog.check(content);
+    const objection = this.view.catalog.check(content) ?? checkTime(record, content);
     if (objection) return this.reject(record, objection);
     this.accept(record, content, workspace!);
   }
@@ -113,6 +114,13 @@ export class BatchPlan {
       isTruncated: (value?.length ?? 0) > MAX_EVENT_BYTES,
     });
   }
+}
+
+/** A topic that keeps its producers' timestamps may hold any number there. */
+function checkTime({ timestamp }: FetchedRecord, event: Event): Rejection | undefined {
+  if (isPrintableTime(event.occurredAt ?? timestamp)) return undefined;
+  const message = "occurredAt is missing, and the record's timestamp is not a time in milliseconds";
+  return rejectEvent(event, { reason: 'INVALID_FIELD', field: 'occurredAt', message });
 }
 
 const subscribes = (endpoint: Subscriber, type: string) =>
