@@ -1,5 +1,6 @@
 import type { Service } from '#runtime/http-server.js';
 import { log } from '#runtime/log.js';
+import { tuneHeap } from './heap.js';
 import { stopSignal, untilAborted } from './stop-signal.js';
 
 /** Runs a service until a signal comes, and lets it finish its work. */
@@ -9,6 +10,7 @@ export async function serve(name: string, start: () => Promise<Service>): Promis
     log.fatal({ error }, `The ${name} has crashed`);
     process.exit(1);
   });
+  tuneHeap();
   const stopping = stopSignal();
   const service = await start();
   log.info({ url: service.url }, `The ${name} is listening`);
