@@ -2,6 +2,7 @@ import { afterAll, expect, it } from 'vitest';
 import { apiClient } from '../support/api-client.js';
 import { startOwnServices } from '../support/own-services.js';
 import { TYPE, freshSettings, startStack } from '../support/stack.js';
+import { until } from '../support/until.js';
 import { expectProblem } from './expectations.js';
 
 const services = await startOwnServices();
@@ -48,6 +49,19 @@ it('still publishes while the database is away, starts without it, and carries o
   expect((await stack.call('GET', '/deliveries', { workspace })).status).toBe(200);
   expect((await call('GET', '/workspaces')).status).toBe(200);
   expect(await late.stop()).toBe(0);
+});
+
+it('answers 503 without waiting for a database that has gone silent', async () => {
+  const blocking = stack
+    .sql('begin; lock table hookrail.routing_versions; select pg_sleep(30); commit')
+    .catch(() => {});
+  const list = () => stack.call('GET', '/workspaces');
+  await until('a refusal', async () => (await list()).body.detail === 'The database is not answering');
+  expect((await publish()).status).toBe(202);
+
+  await stack.sql(`select pg_terminate_backend(pid) from pg_stat_activity where wait_event = 'PgSleep'`);
+  await blocking;
+  await until('an answer', async () => (await list()).status === 200);
 });
 
 it('refuses events while Kafka is away, serves the rest, and carries on once it is back', async () => {

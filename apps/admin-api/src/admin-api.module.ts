@@ -39,6 +39,7 @@ import { RejectedEventsService } from './rejected-events/rejected-events.service
 import { BodyRetention } from './storage/body-retention.js';
 import { DatabaseConnection } from './storage/database-connection.js';
 import { EventsTopic } from './storage/events-topic.js';
+import { OutageGuard } from './storage/outage.guard.js';
 import { Pointers } from './storage/pointers.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
 import { WorkspacesService } from './workspaces/workspaces.service.js';
@@ -57,6 +58,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
   ],
   providers: [
     // Guards run in this order, and filters are tried from the last.
+    { provide: APP_GUARD, useClass: OutageGuard },
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_GUARD, useClass: IdempotencyGuard },
     { provide: APP_PIPE, useClass: ValidationPipe },

@@ -12,9 +12,11 @@ const POLL_INTERVAL_MS = 500;
 export class CatalogCache implements OnModuleInit, BeforeApplicationShutdown {
   private loaded: { version: number; catalog: Catalog } | undefined;
   private changes = 0;
+  private loadingSince: number | undefined;
+  private lastFailureMs = 0;
   private changesLoaded = 0;
   // Callers that come during a load wait for the next one, which is sure to see what they could.
-  private readonly loads = new Batcher<void>(() => this.load());
+  private readonly loads = new Batcher<void>(() => this.timedLoad());
   private readonly poll = new Routine('read the catalog', POLL_INTERVAL_MS, () => this.loads.add());
 
   constructor(private readonly database: Database) {}
@@ -38,8 +40,26 @@ export class CatalogCache implements OnModuleInit, BeforeApplicationShutdown {
     return this.loaded!.catalog;
   }
 
+  /** How long the database has left the poll without an answer, now or at its last try. */
+  get unansweredMs(): number {
+    return Math.max(this.lastFailureMs, performance.now() - (this.loadingSince ?? Infinity));
+  }
+
   invalidate(): void {
     this.changes++;
+  }
+
+  private async timedLoad(): Promise<void> {
+    const since = (this.loadingSince = performance.now());
+    try {
+      await this.load();
+      this.lastFailureMs = 0;
+    } catch (error) {
+      this.lastFailureMs = performance.now() - since;
+      throw error;
+    } finally {
+      this.loadingSince = undefined;
+    }
   }
 
   private async load(): Promise<void> {
