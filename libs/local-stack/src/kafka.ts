@@ -16,6 +16,8 @@ import { type Command, supervise } from './supervised-process.js';
 export interface KafkaOptions extends StartOptions {
   /** Broker settings that replace or add to ours. */
   settings?: KafkaSettings;
+  /** Shared by the nodes of one cluster. */
+  clusterId?: string;
 }
 
 export interface LocalKafka extends ServiceControls {
@@ -29,6 +31,7 @@ interface Installation {
   java: Java;
   classpath: string;
   dir: string;
+  clusterId: string;
 }
 
 const JVM_OPTIONS = [
@@ -45,12 +48,14 @@ const JVM_OPTIONS = [
   "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
 ];
 
+export const newClusterId = (): string => randomBytes(16).toString('base64url');
+
 /** Starts one Apache Kafka node from `dir`/kafka, and resolves once it answers. */
 export async function startKafka(options: KafkaOptions): Promise<LocalKafka> {
   const java = await findJava(options);
   const classpath = await kafkaClasspath(java, options);
   const dir = resolve(options.dir, 'kafka');
-  const installation = { java, classpath, dir };
+  const installation = { java, classpath, dir, clusterId: options.clusterId ?? newClusterId() };
 
   const service = new Service(
     {
@@ -86,10 +91,9 @@ function javaCommand({ java, classpath, dir }: Installation, logName: string, ar
 
 /** Formats a draft and renames it, so that `data` is either whole or absent. */
 async function formatStorage(installation: Installation, settings: KafkaSettings, signal?: AbortSignal) {
-  const { dir } = installation;
+  const { dir, clusterId } = installation;
   await rm(join(dir, 'data.new'), { recursive: true, force: true });
   await writeWhole(join(dir, 'server.properties'), toProperties({ ...settings, 'log.dirs': 'data.new' }));
-  const clusterId = randomBytes(16).toString('base64url');
   const args = [
     'kafka.tools.StorageTool',
     'format',
