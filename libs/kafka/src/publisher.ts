@@ -1,4 +1,4 @@
-import type { Producer, TopicMessages } from 'kafkajs';
+import type { ICustomPartitioner, Producer, TopicMessages } from 'kafkajs';
 import { Batcher } from '#runtime/batcher.js';
 import type { Cluster } from './cluster.js';
 import { kafkajs } from './kafkajs.js';
@@ -6,6 +6,7 @@ import { kafkajs } from './kafkajs.js';
 /** Within a broker's default limit for a batch, so that only a record that is itself larger needs more. */
 const MAX_BATCH_BYTES = 900_000;
 const RECORD_FRAMING_BYTES = 64;
+const MOST_ROUNDS = 4;
 
 export interface OutgoingRecord {
   topic: string;
@@ -14,6 +15,12 @@ export interface OutgoingRecord {
   partition?: number;
   headers?: Record<string, string>;
 }
+
+/** Writes its choice on the record, so that a retry keeps to it and the answer can be checked against it. */
+const rememberingPartitioner: ICustomPartitioner = () => {
+  const choose = kafkajs.Partitioners.DefaultPartitioner();
+  return (choice) => (choice.message.partition ??= choose(choice));
+};
 
 /**
  * Publishes records in the order given, batching concurrent calls. One send is under way at a time, so a
@@ -50,7 +57,7 @@ export class Publisher {
       idempotent: false,
       allowAutoTopicCreation: false,
       metadataMaxAge: 30_000,
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      createPartitioner: rememberingPartitioner,
     });
     try {
       await producer.connect();
@@ -62,7 +69,26 @@ export class Publisher {
     }
   }
 
+  /**
+   * kafkajs reports success although it left out a partition that it does not know yet, or one whose leader
+   * has moved to a broker that had already answered. Only a partition named in an answer has its records.
+   */
   private async send(records: OutgoingRecord[]): Promise<void> {
+    let unsent = records.map((record) => ({ ...record }));
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const answered = await this.sendOnce(unsent);
+      unsent = unsent.filter(({ topic, partition }) => !answered.get(topic)?.has(partition!));
+      if (unsent.length === 0) return;
+      // A new producer reads the partitions and their leaders again.
+      void this.disconnect();
+    }
+    throw new Error(
+      `No broker took the records for partition ${unsent[0]!.partition} of ${unsent[0]!.topic}`,
+    );
+  }
+
+  /** Answers with the partitions of each topic that took their records. */
+  private async sendOnce(records: OutgoingRecord[]): Promise<Map<string, Set<number>>> {
     const byTopic = new Map<string, TopicMessages>();
     for (const record of records) {
       const { topic } = record;
@@ -71,7 +97,10 @@ export class Publisher {
     }
     const producer = await this.connect();
     try {
-      await producer.sendBatch({ acks: -1, topicMessages: [...byTopic.values()] });
+      const answers = await producer.sendBatch({ acks: -1, topicMessages: [...byTopic.values()] });
+      const answered = new Map([...byTopic.keys()].map((topic) => [topic, new Set<number>()]));
+      for (const answer of answers) answered.get(answer.topicName)!.add(answer.partition);
+      return answered;
     } catch (error) {
       // kafkajs would go on asking for a topic that is gone, and fail every later send for it.
       void this.disconnect();
