@@ -14,7 +14,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['{apps,libs}/**/*.spec.ts'] },
+        test: { name: 'unit', include: ['{apps,libs,chaos}/**/*.spec.ts'] },
       },
       {
         extends: true,

@@ -6,9 +6,14 @@ export const CLI = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', impo
 
 export type Environment = Record<string, string | undefined>;
 
+interface RunOptions extends Pick<Options, 'input' | 'cwd'> {
+  /** The command of another build. */
+  cli?: string;
+}
+
 /** Runs the built command with these settings and no others. It never rejects; look at `exitCode`. */
-export function hookrail(args: string[], env: Environment, options: Pick<Options, 'input' | 'cwd'> = {}) {
-  return execa(process.execPath, [CLI, ...args], {
+export function hookrail(args: string[], env: Environment, { cli = CLI, ...options }: RunOptions = {}) {
+  return execa(process.execPath, [cli, ...args], {
     ...options,
     env: { PATH: process.env.PATH, ...env },
     extendEnv: false,
@@ -19,8 +24,8 @@ export function hookrail(args: string[], env: Environment, options: Pick<Options
 }
 
 /** Starts `hookrail api` or `hookrail dispatcher` on a free port, and waits until it listens. */
-export async function startServer(args: string[], env: Environment) {
-  const child = hookrail(args, { PORT: '0', ...env });
+export async function startServer(args: string[], env: Environment, options?: RunOptions) {
+  const child = hookrail(args, { PORT: '0', ...env }, options);
   let output = '';
   child.all.on('data', (chunk) => (output += chunk));
   const url = await until(`hookrail ${args[0]} to listen`, () => {

@@ -1,0 +1,93 @@
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { roles } from '../apps/dispatcher/src/roles.js';
+import { until } from '../test/support/until.js';
+import { check, type Verdict } from './check/check.js';
+import { readLog } from './check/read-log.js';
+import { faults, type FaultKind } from './faults/catalog.js';
+import { now } from './ledger.js';
+import type { Job } from './rig/fleet.js';
+import { recovered, settled } from './rig/progress.js';
+import { startRig, type Rig, type RigOptions } from './rig/rig.js';
+
+/** Fewer would leave some partitions idle when a fault strikes. */
+export const LEAST_EVENTS_PER_SECOND = 300;
+/** Until slow requests are open and retries are on the ladder. */
+const WARM_UP_MS = 1500;
+
+/** Two whole dispatchers, each role once more by itself, and an API. */
+export const FULL_LAYOUT: (readonly Job[])[] = [roles, roles, ...roles.map((role) => [role]), ['api']];
+export const SMALL_LAYOUT: (readonly Job[])[] = [roles, ['router', 'sender'], ['api']];
+
+export interface RunOptions extends RigOptions {
+  plan: readonly FaultKind[];
+  /** The load goes on until the faults are over and at least this many events are acknowledged. */
+  events?: number;
+  eventsPerSecond?: number;
+  print?: (line: string) => void;
+  /** Whether a violation leaves the processes' logs in a temporary folder. Default true. */
+  keepsEvidence?: boolean;
+}
+
+export interface Result extends Verdict {
+  /** The faults that were injected and recovered from. */
+  survived: FaultKind[];
+}
+
+/** Injects the planned faults one after another under load, lets the work end, and checks the ledger. */
+export async function run(options: RunOptions): Promise<Result> {
+  const { plan, events = 0, eventsPerSecond = LEAST_EVENTS_PER_SECOND, print = () => {} } = options;
+  await using rig = await startRig(options);
+  const { ledger, load } = rig;
+  const startedAt = now();
+  const survived: FaultKind[] = [];
+
+  load.start(eventsPerSecond);
+  try {
+    await Promise.all([recovered(rig), sleep(WARM_UP_MS)]);
+    for (const kind of plan) {
+      const at = seconds(now() - startedAt).padStart(8);
+      print(`${at}  ${await inject(rig, kind)}; ${load.acknowledged} events so far`);
+      survived.push(kind);
+    }
+    const limitMs = 60_000 + (2000 * events) / eventsPerSecond;
+    await until(`${events} events to be acknowledged`, () => load.acknowledged >= events, limitMs);
+  } catch (error) {
+    ledger.incidents.push(`${plan[survived.length] ?? 'After the faults'}: ${(error as Error).message}`);
+  }
+  await load.stop();
+  await settled(rig);
+
+  ledger.log = await readLog(
+    rig.database,
+    [...rig.customers.endpoints.values()].map(({ id }) => id),
+  );
+  const verdict = check(ledger);
+  if (verdict.violations.size > 0 && options.keepsEvidence !== false)
+    print(`Logs: ${await keepEvidence(rig)}`);
+  return { ...verdict, survived };
+}
+
+const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
+
+/** Answers with a line that tells how it went. */
+async function inject(rig: Rig, kind: FaultKind): Promise<string> {
+  const from = now();
+  const timed = rig.ledger.takeoversMs.length;
+  const target = await faults[kind].inject(rig);
+  await recovered(rig);
+  const takeoverMs = rig.ledger.takeoversMs[timed];
+  const takeover = takeoverMs === undefined ? '' : `taken over in ${seconds(takeoverMs)}, `;
+  return `${kind}${target ? ` (${target})` : ''}: ${takeover}all well after ${seconds(now() - from)}`;
+}
+
+async function keepEvidence({ fleet, ledger: { interruptions, restores } }: Rig): Promise<string> {
+  const dir = await mkdtemp(join(tmpdir(), 'hookrail-chaos-logs-'));
+  await writeFile(join(dir, 'faults.json'), JSON.stringify({ interruptions, restores }, null, 2));
+  for (const { number, jobs, server } of fleet.everyone) {
+    await writeFile(join(dir, `${number}-${jobs.join('+')}.log`), server.output());
+  }
+  return dir;
+}
