@@ -40,11 +40,11 @@ export function connectionOptions(url: string, settings: string[] = []): pg.Pool
 export type Queryable = Pick<pg.Pool, 'query'>;
 
 export class Pool extends pg.Pool {
-  constructor(options: pg.PoolConfig) {
+  constructor(options: pg.PoolConfig, idle?: Set<pg.PoolClient>) {
     super(options);
     // A connection that breaks is dropped, and whoever uses it next gets the error.
     this.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-    dropSilentConnections(this);
+    dropSilentConnections(this, idle);
   }
 
   async transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
@@ -93,12 +93,12 @@ export class Database {
   readonly general: Pool;
 
   constructor(url: string) {
-    this.hot = new Pool({
-      ...connectionOptions(url, [...INDEXES_ONLY, 'plan_cache_mode=force_generic_plan']),
-      max: 6,
-    });
-    this.bodies = new Pool({ ...connectionOptions(url, INDEXES_ONLY), max: 1 });
-    this.general = new Pool({ ...connectionOptions(url), max: 10 });
+    const idle = new Set<pg.PoolClient>();
+    const pool = (max: number, settings?: string[]) =>
+      new Pool({ ...connectionOptions(url, settings), max }, idle);
+    this.hot = pool(6, [...INDEXES_ONLY, 'plan_cache_mode=force_generic_plan']);
+    this.bodies = pool(1, INDEXES_ONLY);
+    this.general = pool(10);
   }
 
   async now(): Promise<number> {

@@ -2,10 +2,9 @@ import type pg from 'pg';
 
 /**
  * Whatever silences one connection, such as a failover or a firewall, has usually silenced the idle ones too.
- * They are dropped with the first, or each would cost its own timeout.
+ * They are dropped with the first, or each would cost its own timeout. Pools to one server share `idle`.
  */
-export function dropSilentConnections(pool: pg.Pool): void {
-  const idle = new Set<pg.PoolClient>();
+export function dropSilentConnections(pool: pg.Pool, idle = new Set<pg.PoolClient>()): void {
   pool.on('acquire', (client) => idle.delete(client));
   pool.on('remove', (client) => idle.delete(client));
   pool.on('release', (error: unknown, client) => {
