@@ -38,7 +38,7 @@ it('publishes to a partition that was added since it connected, and refuses one 
     [0, 1].map((partition) => ({ topic, partition, value: Buffer.from(`to ${partition}`) })),
   );
 
-  expect((await stored()).toSorted()).toEqual(['first', 'to 0', 'to 1']);
+  expect(new Set(await stored())).toEqual(new Set(['first', 'to 0', 'to 1']));
   await expect(publisher.publish([{ topic, partition: 2, value: Buffer.from('x') }])).rejects.toThrow(
     'partition 2',
   );

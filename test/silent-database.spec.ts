@@ -5,7 +5,7 @@ import { startPostgresProxy } from '../chaos/rig/postgres-proxy.js';
 it('waits out one timeout when its connections go silent, not one for each pool', async () => {
   const proxy = await startPostgresProxy(inject('postgresUrl'));
   const database = new Database(proxy.url);
-  onTestFinished(() => database.close().finally(proxy.close));
+  onTestFinished(() => database.close().finally(() => proxy.close()));
   const pools = [database.hot, database.bodies, database.general];
   const askEach = () => Promise.all(pools.map((pool) => pool.query('select')));
   await askEach();

@@ -16,7 +16,7 @@ export function wasCaughtInFlight({ interruptions }: Ledger, request: ReceivedRe
 }
 
 /** Whether a restore may have erased the record of it. */
-export function wasSentSinceBackup({ restores }: Ledger, request: ReceivedRequest): boolean {
+export function wasSentSinceBackup({ restores }: Pick<Ledger, 'restores'>, request: ReceivedRequest): boolean {
   return restores.some(
     ({ backupAt, restoredAt }) =>
       request.answeredAt >= backupAt - RECORDING_MS && request.arrivedAt <= restoredAt + ARRIVAL_MS,
@@ -26,7 +26,7 @@ export function wasSentSinceBackup({ restores }: Ledger, request: ReceivedReques
 /** Whether a restore came between the two, and may have erased the record of the first. */
 export function wasForgottenBefore(ledger: Ledger, first: ReceivedRequest, second: ReceivedRequest): boolean {
   const restores = ledger.restores.filter(({ restoredAt }) => second.arrivedAt >= restoredAt - ARRIVAL_MS);
-  return wasSentSinceBackup({ ...ledger, restores }, first);
+  return wasSentSinceBackup({ restores }, first);
 }
 
 /** Whether an attempt that no receiver saw was leased just as a process was interrupted or a backup taken. */
