@@ -19,7 +19,8 @@ const WARM_UP_MS = 1500;
 
 /** Two whole dispatchers, each role once more by itself, and an API. */
 export const FULL_LAYOUT: (readonly Job[])[] = [roles, roles, ...roles.map((role) => [role]), ['api']];
-export const SMALL_LAYOUT: (readonly Job[])[] = [roles, ['router', 'sender'], ['api']];
+/** The fewest processes that leave each consumer group a member to take over. */
+export const SMALL_LAYOUT: (readonly Job[])[] = [roles, ['router', 'sender', 'ladder'], ['api']];
 
 export interface RunOptions extends RigOptions {
   plan: readonly FaultKind[];
