@@ -16,7 +16,10 @@ export function wasCaughtInFlight({ interruptions }: Ledger, request: ReceivedRe
 }
 
 /** Whether a restore may have erased the record of it. */
-export function wasSentSinceBackup({ restores }: Pick<Ledger, 'restores'>, request: ReceivedRequest): boolean {
+export function wasSentSinceBackup(
+  { restores }: Pick<Ledger, 'restores'>,
+  request: ReceivedRequest,
+): boolean {
   return restores.some(
     ({ backupAt, restoredAt }) =>
       request.answeredAt >= backupAt - RECORDING_MS && request.arrivedAt <= restoredAt + ARRIVAL_MS,
