@@ -27,8 +27,8 @@ export class Exchange {
   private connection: Connection;
   private readonly deadline: NodeJS.Timeout;
   private status = 0;
-  private headers: ResponseHeaders = {};
-  private readonly chunks: Buffer[] = [];
+  private headers: ResponseHeaders | undefined;
+  private chunks: Buffer[] | undefined;
   private bytes = 0;
   private isOver = false;
 
@@ -55,7 +55,8 @@ export class Exchange {
 
   onResponseData(_: unknown, chunk: Buffer): void {
     if (this.isOver) return;
-    this.chunks.push(chunk);
+    if (this.chunks) this.chunks.push(chunk);
+    else this.chunks = [chunk];
     this.bytes += chunk.length;
     if (this.bytes > this.request.maxResponseBytes) this.respond(false);
   }
@@ -100,8 +101,10 @@ export class Exchange {
 
   private respond(isComplete: boolean): void {
     if (this.isOver) return;
-    this.end(isComplete && this.headers.connection !== 'close');
-    const { status, headers, chunks } = this;
+    const { status, headers = {}, chunks = [] } = this;
+    // After a slow answer this object is in the old generation, and would drag the response there too.
+    this.headers = this.chunks = undefined;
+    this.end(isComplete && headers.connection !== 'close');
     this.resolve({
       kind: 'response',
       status,
