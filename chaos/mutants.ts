@@ -45,26 +45,27 @@ export const mutants: Mutant[] = [
   },
 ];
 
+/** The text of each built file that the mutant changes. It fails if a patch no longer applies. */
+export async function patchedFiles({ name, patches }: Mutant): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const [file, text, replacement] of patches) {
+    const parts = (files.get(file) ?? (await readFile(join(ROOT, 'dist', file), 'utf8'))).split(text);
+    if (parts.length !== 2) throw new Error(`The patch that takes out ${name} no longer applies to ${file}`);
+    files.set(file, parts.join(replacement));
+  }
+  return files;
+}
+
 /** Runs the mutant's faults against a patched copy of the build. */
-export async function runMutant(
-  { name, patches, plan }: Mutant,
-  seed: number,
-  services: Services,
-): Promise<Result> {
+export async function runMutant(mutant: Mutant, seed: number, services: Services): Promise<Result> {
   const dir = await mkdtemp(join(tmpdir(), 'hookrail-mutant-'));
   try {
     for (const part of ['dist', 'package.json'])
       await cp(join(ROOT, part), join(dir, part), { recursive: true });
     await symlink(join(ROOT, 'node_modules'), join(dir, 'node_modules'));
-    for (const [file, text, replacement] of patches) {
-      const path = join(dir, 'dist', file);
-      const parts = (await readFile(path, 'utf8')).split(text);
-      if (parts.length !== 2)
-        throw new Error(`The patch that takes out ${name} no longer applies to ${file}`);
-      await writeFile(path, parts.join(replacement));
-    }
+    for (const [file, text] of await patchedFiles(mutant)) await writeFile(join(dir, 'dist', file), text);
     const cli = join(dir, relative(ROOT, CLI));
-    return await run({ seed, services, plan, cli, layout: SMALL_LAYOUT, keepsEvidence: false });
+    return await run({ seed, services, plan: mutant.plan, cli, layout: SMALL_LAYOUT, keepsEvidence: false });
   } finally {
     await rm(dir, { recursive: true, force: true });
   }

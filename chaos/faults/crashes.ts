@@ -17,7 +17,8 @@ type Trap = (rig: Rig, spring: (victim: Member) => void) => () => void;
 export const anyMoment =
   (job: Job): Trap =>
   ({ fleet, random }, spring) => {
-    spring(random.pick(fleet.doing(job)));
+    // The process that has only this job, if there is one. Whole dispatchers die at the steps and in storms.
+    spring(fleet.doing(job).find(({ jobs }) => jobs.length === 1) ?? random.pick(fleet.doing(job)));
     return () => {};
   };
 
