@@ -2,6 +2,7 @@ import { Axios, type AxiosAdapter, type AxiosResponse } from 'axios';
 import { ConnectionPool } from './connection-pool.js';
 import { Destinations, type EgressSettings } from './destinations.js';
 import { Exchange, type Answer, type OutgoingRequest } from './exchange.js';
+import { LONGEST_LOOKUP_MS } from './name-resolver.js';
 
 /**
  * Every request to a customer's server goes through here. axios runs bare, over an adapter that calls
@@ -12,6 +13,7 @@ export class HttpClient {
   private readonly pool: ConnectionPool;
   private readonly axios: Axios;
   private isDnsDown = false;
+  private dnsLastDownAt = -Infinity;
 
   constructor(settings: EgressSettings, maxSockets: number) {
     this.destinations = new Destinations(settings);
@@ -43,12 +45,21 @@ export class HttpClient {
 
   private readonly unlessDnsIsDown = ({ data: answer }: AxiosResponse<Answer>) =>
     answer.kind === 'unreachable' && answer.code === 'DNS_ERROR'
-      ? this.checkDns().then(() => answer)
+      ? this.blameDns().then(() => answer)
       : answer;
+
+  private async blameDns(): Promise<void> {
+    await this.checkDns();
+    // Requests share lookups, so one made after an outage can still fail by a lookup made during it.
+    if (performance.now() - this.dnsLastDownAt < LONGEST_LOOKUP_MS)
+      throw new Error('No name server answered');
+  }
 
   private async checkDns(): Promise<void> {
     this.isDnsDown = !(await this.destinations.resolver.areServersAnswering());
-    if (this.isDnsDown) throw new Error('No name server answers');
+    if (!this.isDnsDown) return;
+    this.dnsLastDownAt = performance.now();
+    throw new Error('No name server answers');
   }
 }
 

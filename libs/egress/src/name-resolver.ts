@@ -3,6 +3,8 @@ import { isIP } from 'node:net';
 import { LRUCache } from 'lru-cache';
 import { readHostsFile } from './hosts-file.js';
 
+/** Covers both tries of a query, the second of which waits twice as long. */
+export const LONGEST_LOOKUP_MS = 10_000;
 const LONGEST_TTL_MS = 30_000;
 /** Some name servers never answer for one family. The other's addresses wait this long for it (RFC 8305). */
 const OTHER_FAMILY_MS = 50;
