@@ -187,9 +187,16 @@ describe('two dispatchers', () => {
   it('let no bad alert or address hold up the rest', async () => {
     mailbox.inspect = ({ text }) => Number(/refuse with (\d+)/.exec(text)?.[1]);
     mailbox.refusals.set('gone@acme.test', 550);
-    const endpoint = await endpointIn({ members: owners('.odd..one@acme.test', 'owner@acme.test') });
+    // The API refuses such an address, so it goes in by SQL.
+    async function endpointWithOddOwner(...others: string[]) {
+      const odd = await endpointIn();
+      const members = JSON.stringify(owners('.odd..one@acme.test', ...others));
+      await stack.sql('update hookrail.workspaces set members = $2 where id = $1', [odd.workspace, members]);
+      return odd;
+    }
+    const endpoint = await endpointWithOddOwner('owner@acme.test');
     await queue(await endpointIn({ members: owners('gone@acme.test') }));
-    await queue(await endpointIn({ members: owners('.odd..one@acme.test') }));
+    await queue(await endpointWithOddOwner());
     await queue(endpoint, { error: 'refuse with 451' });
     await queue(endpoint, { kind: 'exhausted', error: 'refuse with 554' });
     await queue(endpoint, { kind: 'disabled' });
