@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { describe, expect, it } from 'vitest';
 import { Database } from '#database/database.js';
 import { createPartition, partitionAt, partitionedTables } from '#database/time-partitions.js';
@@ -62,6 +63,24 @@ describe.concurrent('retention', () => {
     await patch(paused, { status: 'ACTIVE' });
     expect(dataOf(await paused.receiver.waitFor(waiting))).toBe('"KEPT"');
     await untilNowhere(stack, 'KEPT');
+  });
+
+  it('comes back soon to partitions that a reader had locked', async () => {
+    await using stack = await startStack();
+    const done = await stack.endpoint();
+    await stack.delivery(done, await stack.publish(done, { data: '"OLD"' }), 'SUCCEEDED');
+    await stack.dispatcher.stop();
+    await ageBy(stack, 32 * DAY_MS);
+
+    const reader = new pg.Client(stack.env.DATABASE_URL);
+    await reader.connect();
+    await reader.query('begin; lock table hookrail.event_bodies in access share mode');
+    await stack.start(['dispatcher']);
+    // Events are the last to go in a pass.
+    await until('a whole pass', async () => (await stack.sql('select from hookrail.events')).length === 0);
+    expect(await tablesHolding(stack, 'OLD')).not.toEqual([]);
+    await reader.end();
+    await untilNowhere(stack, 'OLD');
   });
 
   it.for([

@@ -15,7 +15,7 @@ const RECHECK_MS = 250;
 
 @Injectable()
 export class EventsTopic implements OnModuleInit, OnApplicationShutdown {
-  private readonly publisher: Publisher;
+  private publisher: Publisher;
   private readonly stopping = new AbortController();
   private readonly waiting = new Set<(error: unknown) => void>();
   private probing: Promise<void> | undefined;
@@ -85,14 +85,17 @@ export class EventsTopic implements OnModuleInit, OnApplicationShutdown {
 
   private async watchOutage(): Promise<void> {
     const { signal } = this.stopping;
+    // Its records were all refused. Were it kept, its last retry could fail those that come after the outage.
+    void this.publisher.close();
+    this.publisher = new Publisher(this.cluster);
     for (this.isAway = true; this.isAway && !signal.aborted; await this.probe().catch(() => {})) {
       await pause(RECHECK_MS, signal);
     }
   }
 
+  /** A broker that has just started describes the topic before it serves it, so this asks each leader. */
   private askForTopic(): Promise<unknown> {
-    const topics = [this.cluster.topics.events];
-    const asked = this.cluster.withAdmin((admin) => admin.fetchTopicMetadata({ topics }), {
+    const asked = this.cluster.withAdmin((admin) => admin.fetchTopicOffsets(this.cluster.topics.events), {
       retry: { retries: 2 },
     });
     return withinTime(asked, PROBE_TIMEOUT_MS);

@@ -15,11 +15,15 @@ export class Chores implements OnModuleInit, OnModuleDestroy {
 
   constructor(database: Database, @Inject(SETTINGS) settings: DispatcherSettings) {
     const retentionIntervalMs = Math.min(Math.max(bodyRetentionMs(settings) / 20, 1000), 300_000);
+    // A busy table is usually free a moment later, but a backup keeps it for hours.
+    let retryMs = 0;
     this.routines = [
       new Routine('create time partitions', 60_000, () => ensurePartitions(database)),
-      new Routine('remove what has expired', retentionIntervalMs, (signal) =>
-        enforceRetention(database, settings, signal),
-      ),
+      new Routine('remove what has expired', retentionIntervalMs, async (signal) => {
+        const isComplete = await enforceRetention(database, settings, signal);
+        retryMs = isComplete ? 0 : Math.min(retryMs * 1.5 + 250, retentionIntervalMs);
+        return retryMs || undefined;
+      }),
       new Routine('erase deleted workspaces', 5000, (signal) => eraseDeletedWorkspaces(database, signal)),
       new Routine('settle cancellations', 10_000, () => settleEpochs(database.general)),
       new Routine('cancel deliveries', 1000, async (signal) => {

@@ -1,13 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import { reportFault } from '#runtime/log.js';
 import type { Database } from '../database.js';
-import { isLockTimeout } from '../sql-errors.js';
 import {
   defaultPartition,
   listPartitions,
   type PartitionedTable,
   type TimePartition,
 } from '../time-partitions.js';
+import type { Pass } from './pass.js';
 
 /** Longer than a resend's transaction can stay open. */
 const DROP_MARGIN_MS = 30_000;
@@ -29,30 +28,27 @@ const neededBy: Record<PartitionedTable['name'], { column: string; openColumn: s
 /** Partitions that a long backlog keeps. Each look at one reads that whole backlog, so they get few. */
 const stillNeeded = new LRUCache<string, true>({ max: 10_000 });
 
-/** Trouble with one table or partition must not keep the others from being erased. */
-export const reportRetentionFault = (error: unknown): void =>
-  reportFault('Cannot remove all that has expired', error);
-
 /** Removes a table's expired rows, but for those that unfinished deliveries need. */
 export async function expirePartitions(
   database: Database,
   table: PartitionedTable,
   retentionMs: number,
-  signal: AbortSignal,
+  pass: Pass,
 ): Promise<void> {
+  const { signal } = pass;
   const cutoffMs = (await database.now()) - retentionMs;
   const isSpanTooCoarse = table.spanMs > retentionMs * TOLERANCE;
-  const trim = (name: string) =>
-    deleteExpiredRows(database, table, name, new Date(cutoffMs), signal).catch(reportRetentionFault);
+  const trim = (name: string) => deleteExpiredRows(database, table, name, new Date(cutoffMs), signal);
+  const remove = async (partition: TimePartition) => {
+    if (stillNeeded.has(partition.name) || (await drop(database, table, partition)) === 'dropped') return;
+    await trim(partition.name);
+    stillNeeded.set(partition.name, true, { ttl: Math.ceil(retentionMs * TOLERANCE) });
+  };
 
   for (const partition of await listPartitions(database, table)) {
     if (signal.aborted || partition.fromMs >= cutoffMs) break;
-    if (partition.untilMs + DROP_MARGIN_MS <= cutoffMs) {
-      if (stillNeeded.has(partition.name)) continue;
-      if ((await drop(database, table, partition).catch(reportRetentionFault)) !== 'needed') continue;
-      await trim(partition.name);
-      stillNeeded.set(partition.name, true, { ttl: Math.ceil(retentionMs * TOLERANCE) });
-    } else if (isSpanTooCoarse) await trim(partition.name);
+    if (partition.untilMs + DROP_MARGIN_MS <= cutoffMs) await pass.attempt(remove(partition));
+    else if (isSpanTooCoarse) await pass.attempt(trim(partition.name));
   }
   await trim(defaultPartition(table));
 }
@@ -67,27 +63,22 @@ async function drop(database: Database, table: PartitionedTable, partition: Time
   const bytes = table.name === 'event_bodies' ? open.reduce((sum, row) => sum + row.bytes, 0) : 0;
   if (open.length > MOST_CARRIED || bytes > MOST_CARRIED_BYTES) return 'needed';
 
-  try {
-    await database.general.transaction(async (transaction) => {
-      // Deliveries queue behind this lock, so it gives way at once to a backup or a long read.
-      await transaction.query(`
+  await database.general.transaction(async (transaction) => {
+    // Deliveries queue behind this lock, so it gives way at once to a backup or a long read.
+    await transaction.query(`
         set local lock_timeout = '100ms';
         set local enable_seqscan = off;
         alter table hookrail.${table.name} detach partition hookrail.${partition.name}`);
-      if (needed && open.length > 0) {
-        // With their span gone, these fall into the default partition.
-        await transaction.query(
-          `insert into hookrail.${table.name} select * from hookrail.${partition.name} where ${needed.column} = any($1)`,
-          [open.map(({ key }) => key)],
-        );
-      }
-      await transaction.query(`drop table hookrail.${partition.name}`);
-    });
-    return 'dropped';
-  } catch (error) {
-    if (isLockTimeout(error)) return 'busy';
-    throw error;
-  }
+    if (needed && open.length > 0) {
+      // With their span gone, these fall into the default partition.
+      await transaction.query(
+        `insert into hookrail.${table.name} select * from hookrail.${partition.name} where ${needed.column} = any($1)`,
+        [open.map(({ key }) => key)],
+      );
+    }
+    await transaction.query(`drop table hookrail.${partition.name}`);
+  });
+  return 'dropped';
 }
 
 /** Goes through a partition by its blocks, so that each statement is short and none reads a row twice. */

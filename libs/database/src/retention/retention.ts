@@ -1,8 +1,9 @@
 import type { Settings } from '#runtime/settings.js';
 import type { Database } from '../database.js';
 import { partitionedTables } from '../time-partitions.js';
-import { expirePartitions, reportRetentionFault } from './expire-partitions.js';
+import { expirePartitions } from './expire-partitions.js';
 import { expireDeletedEndpoints, expireEvents, expireRejections } from './expire-rows.js';
+import { Pass } from './pass.js';
 
 export type RetentionSettings = Pick<Settings, 'HOOKRAIL_BODY_RETENTION' | 'HOOKRAIL_LOG_RETENTION'>;
 
@@ -10,24 +11,26 @@ export type RetentionSettings = Pick<Settings, 'HOOKRAIL_BODY_RETENTION' | 'HOOK
 export const bodyRetentionMs = (settings: RetentionSettings): number =>
   Math.min(settings.HOOKRAIL_BODY_RETENTION, settings.HOOKRAIL_LOG_RETENTION);
 
-/** Removes what has expired, unless another process is at it. */
+/** Removes what has expired, unless another process is at it. Answers false if some of it has to wait. */
 export async function enforceRetention(
   database: Database,
   settings: RetentionSettings,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<boolean> {
+  const pass = new Pass(signal);
   const retentionMs = { body: bodyRetentionMs(settings), log: settings.HOOKRAIL_LOG_RETENTION };
   await database.general.ifFree('retention', async () => {
     const nowMs = await database.now();
     const cutoffs = { body: new Date(nowMs - retentionMs.body), log: new Date(nowMs - retentionMs.log) };
     const steps = [
       ...partitionedTables.map(
-        (table) => () => expirePartitions(database, table, retentionMs[table.clock], signal),
+        (table) => () => expirePartitions(database, table, retentionMs[table.clock], pass),
       ),
       () => expireRejections(database.general, cutoffs, signal),
       () => expireEvents(database.general, cutoffs.log, signal),
       () => expireDeletedEndpoints(database.general, cutoffs.log, signal),
     ];
-    for (const step of steps) await step().catch(reportRetentionFault);
+    for (const step of steps) await pass.attempt(step());
   });
+  return pass.isComplete;
 }
