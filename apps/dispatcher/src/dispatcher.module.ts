@@ -7,6 +7,7 @@ import { Clock } from './clock.js';
 import { HousekeepingModule } from './housekeeping/housekeeping.module.js';
 import { LadderModule } from './ladder/ladder.module.js';
 import { PointerTopics } from './pointer-topics.js';
+import { RightOfWay } from './right-of-way.js';
 import type { Role } from './roles.js';
 import { RouterModule } from './router/router.module.js';
 import { SenderModule } from './sender/sender.module.js';
@@ -35,11 +36,12 @@ export class DispatcherModule {
         BodyHandover,
         Clock,
         PointerTopics,
+        RightOfWay,
         { provide: Database, useValue: database },
         { provide: Cluster, useValue: cluster },
         { provide: Publisher, useValue: publisher },
       ],
-      exports: [BodyHandover, Clock, Database, Cluster, Publisher],
+      exports: [BodyHandover, Clock, RightOfWay, Database, Cluster, Publisher],
     };
   }
 }

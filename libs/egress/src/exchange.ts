@@ -22,6 +22,9 @@ export type Answer =
   | { kind: 'response'; status: number; headers: ResponseHeaders; body: Buffer }
   | ({ kind: 'unreachable' } & Failure);
 
+/** What the receiver does is an answer. An error is a fault of Hookrail's own. */
+export type OnAnswer = (answer: Answer | Error) => void;
+
 /** One POST and its answer. It follows no redirect and decompresses nothing. */
 export class Exchange {
   private connection: Connection;
@@ -35,8 +38,7 @@ export class Exchange {
   constructor(
     private readonly pool: ConnectionPool,
     private readonly request: OutgoingRequest,
-    private readonly resolve: (answer: Answer) => void,
-    private readonly reject: (ownFault: Error) => void,
+    private readonly onAnswer: OnAnswer,
   ) {
     // After a stall of this process, timers run before the answers that came meanwhile are read.
     this.deadline = setTimeout(() => setImmediate(() => this.timeOut()), request.timeoutMs);
@@ -46,7 +48,9 @@ export class Exchange {
 
   onRequestStart(): void {}
 
-  onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
+  onResponseStart(controller: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
+    // undici made this list at the connection's last answer. Old by now, it would keep its contents alive.
+    if (Array.isArray(controller.rawHeaders)) controller.rawHeaders.length = 0;
     if (status < 200) return;
     this.connection.awaitsStatus = false;
     this.status = status;
@@ -75,8 +79,8 @@ export class Exchange {
       return this.send();
     }
     this.end(false);
-    if (isOwnFault(error)) this.reject(error);
-    else this.resolve({ kind: 'unreachable', ...describeFailure(error) });
+    if (isOwnFault(error)) this.onAnswer(error);
+    else this.onAnswer({ kind: 'unreachable', ...describeFailure(error) });
   }
 
   private send(): void {
@@ -96,7 +100,7 @@ export class Exchange {
     const failure: Failure = this.connection.isResolving
       ? describeFailure(new DnsError(url.hostname, 'ETIMEOUT'))
       : { code: 'TIMEOUT', message: `No answer within the timeout of ${timeoutMs / 1000}s` };
-    this.resolve({ kind: 'unreachable', ...failure });
+    this.onAnswer({ kind: 'unreachable', ...failure });
   }
 
   private respond(isComplete: boolean): void {
@@ -105,7 +109,7 @@ export class Exchange {
     // After a slow answer this object is in the old generation, and would drag the response there too.
     this.headers = this.chunks = undefined;
     this.end(isComplete && headers.connection !== 'close');
-    this.resolve({
+    this.onAnswer({
       kind: 'response',
       status,
       headers,

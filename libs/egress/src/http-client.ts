@@ -1,7 +1,7 @@
 import { Axios, type AxiosAdapter, type AxiosResponse } from 'axios';
 import { ConnectionPool } from './connection-pool.js';
 import { Destinations, type EgressSettings } from './destinations.js';
-import { Exchange, type Answer, type OutgoingRequest } from './exchange.js';
+import { Exchange, type Answer, type OnAnswer, type OutgoingRequest } from './exchange.js';
 import { LONGEST_LOOKUP_MS } from './name-resolver.js';
 
 /**
@@ -18,19 +18,23 @@ export class HttpClient {
   constructor(settings: EgressSettings, maxSockets: number) {
     this.destinations = new Destinations(settings);
     this.pool = new ConnectionPool(this.destinations, maxSockets);
-    const adapter: AxiosAdapter = (config) =>
-      new Promise((resolve, reject) => {
-        const respond = (data: Answer) => resolve({ data, config } as AxiosResponse<Answer>);
-        new Exchange(this.pool, (config.data as Opaque).request, respond, reject);
-      });
+    const adapter: AxiosAdapter = (config) => {
+      const { request, onAnswer } = config.data as Opaque;
+      return Promise.resolve({ data: new Exchange(this.pool, request, onAnswer) } as AxiosResponse);
+    };
     this.axios = new Axios({ adapter });
   }
 
-  /** What the receiver does is an answer. Only Hookrail's own faults throw. */
-  post(request: OutgoingRequest): Promise<Answer> {
-    return this.axios
-      .request<Answer>({ method: 'post', data: new Opaque(request) })
-      .then(this.unlessDnsIsDown);
+  /**
+   * The answer comes by a callback. Promises that wait on thousands of slow receivers outlive the young
+   * generation with all that they hold, which cost a sixth of the sender's time.
+   */
+  post(request: OutgoingRequest, onAnswer: OnAnswer): void {
+    const unlessDnsIsDown: OnAnswer = (answer) => {
+      if (isDnsFailure(answer)) this.blameDns().then(() => onAnswer(answer), onAnswer);
+      else onAnswer(answer);
+    };
+    this.axios.request({ method: 'post', data: new Opaque(request, unlessDnsIsDown) }).catch(onAnswer);
   }
 
   /** Throws while the outage of DNS that a request ran into goes on. */
@@ -42,11 +46,6 @@ export class HttpClient {
     this.pool.close();
     this.destinations.close();
   }
-
-  private readonly unlessDnsIsDown = ({ data: answer }: AxiosResponse<Answer>) =>
-    answer.kind === 'unreachable' && answer.code === 'DNS_ERROR'
-      ? this.blameDns().then(() => answer)
-      : answer;
 
   private async blameDns(): Promise<void> {
     await this.checkDns();
@@ -63,7 +62,13 @@ export class HttpClient {
   }
 }
 
+const isDnsFailure = (answer: Answer | Error) =>
+  !(answer instanceof Error) && answer.kind === 'unreachable' && answer.code === 'DNS_ERROR';
+
 /** axios copies plain objects deeply, and drops headers that are named like HTTP methods. */
 class Opaque {
-  constructor(readonly request: OutgoingRequest) {}
+  constructor(
+    readonly request: OutgoingRequest,
+    readonly onAnswer: OnAnswer,
+  ) {}
 }

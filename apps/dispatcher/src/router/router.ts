@@ -17,6 +17,7 @@ import { Publisher } from '#kafka/publisher.js';
 import { describeError, reportFault } from '#runtime/log.js';
 import { BodyHandover } from '../body-handover.js';
 import { metrics, type EventResult } from '../metrics.js';
+import { RightOfWay } from '../right-of-way.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
 import { StoredOffsets } from './stored-offsets.js';
@@ -36,12 +37,14 @@ export class Router {
     private readonly offsets: StoredOffsets,
     private readonly announcer: RejectionAnnouncer,
     private readonly handover: BodyHandover,
+    private readonly rightOfWay: RightOfWay,
   ) {}
 
   /** Routing the same records twice changes nothing. */
   async route(records: FetchedRecord[]): Promise<void> {
     const { generation } = this.offsets;
     for (const chunk of boundedChunks(records)) {
+      await this.rightOfWay.beforeRouting(chunk.length);
       const read = chunk.map((record) => ({ record, content: readEvent(record.value) }));
       await isolateFaults(read, (part) => this.store(part, generation), asUnstorable);
     }

@@ -29,23 +29,30 @@ export class Attempts {
     this.names = prefixedHeaders(settings.HOOKRAIL_HEADER_PREFIX);
   }
 
-  /** Fails only on a fault of Hookrail's own, which must spend no attempt. */
-  make(target: Target, delivery: LeasedDelivery, { token, bodies }: Lease): Promise<Outcome> {
-    const stored = bodies.get(delivery.id);
-    if (!stored) return Promise.reject(new Error(`The body of ${delivery.id} is missing`));
+  /** Ends with an error only on a fault of Hookrail's own, which must spend no attempt. */
+  make(target: Target, delivery: LeasedDelivery, lease: Lease, end: (result: Outcome | Error) => void): void {
+    const stored = lease.bodies.get(delivery.id);
+    if (!stored) return end(new Error(`The body of ${delivery.id} is missing`));
     const { occurredAtMs, data } = stored;
     const { id, eventId, type, isTest } = delivery;
     const body = envelope({ id, eventId, type, occurredAtMs, isTest }, data);
-    const request = { target, delivery, token, bytes: body.length, startedAtMs: this.clock.now() };
-    return this.http
-      .post({
+    const request = {
+      target,
+      delivery,
+      token: lease.token,
+      bytes: body.length,
+      startedAtMs: this.clock.now(),
+    };
+    this.http.post(
+      {
         url: target.url,
         headers: this.headers(target, delivery, body, request.startedAtMs),
         body,
         timeoutMs: target.policy.timeoutMs,
         maxResponseBytes: EXCERPT_BYTES + target.masker.lookAheadBytes,
-      })
-      .then((answer) => judge(request, answer, this.clock.now()));
+      },
+      (answer) => end(answer instanceof Error ? answer : judge(request, answer, this.clock.now())),
+    );
   }
 
   close(): void {

@@ -19,11 +19,12 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   readonly ready = new Map<string, Set<Lane>>();
   /** Lanes whose endpoint must be read, or whose queue must be refilled. */
   readonly hungry = new Set<Lane>();
+  /** Deliveries in all queues together. */
+  queued = 0;
 
   private readonly active = new Map<string, Lane>();
   /** An idle lane keeps its endpoint and width for a while, which saves a query when work comes again. */
   private readonly resting = new LRUCache<string, Lane>({ max: MOST_RESTING_LANES });
-  private queued = 0;
 
   /** The caller must `review` the lane once it has changed it. */
   get(endpoint: string): Lane {

@@ -15,9 +15,14 @@ const LEASE_MARGIN_MS = 6000;
 
 export interface Lease {
   token: number;
+  /** When it was asked for, by `performance.now()`. */
+  askedAt: number;
   deliveries: Map<string, LeasedDelivery>;
   bodies: Map<string, EventBody>;
 }
+
+export const isFresh = ({ askedAt }: Pick<Lease, 'askedAt'>): boolean =>
+  performance.now() - askedAt < FRESH_MS;
 
 @Injectable()
 export class Leaser {
@@ -37,10 +42,11 @@ export class Leaser {
     }));
     const bodies = new Map<string, EventBody>();
     let rounds = 0;
+    let askedAt = 0;
 
     const renewUntilFresh = async () => {
       while (!signal.aborted) {
-        const askedAt = performance.now();
+        askedAt = performance.now();
         rounds++;
         const request = { token, claims: this.ownership.claims, deliveries: ids, endpoints };
         const leased = await leaseDeliveries(this.database.hot, request);
@@ -51,14 +57,14 @@ export class Leaser {
           await giveBackLeases(this.database.general, token, refused);
         }
         await this.findBodies(leased, bodies);
-        if (performance.now() - askedAt < FRESH_MS) return deliveries;
+        if (isFresh({ askedAt })) return deliveries;
       }
       return undefined;
     };
 
     const deliveries = await persist('lease deliveries', renewUntilFresh, signal);
     if (!deliveries) await this.giveBack(token, ids);
-    return { token, deliveries: deliveries ?? new Map(), bodies };
+    return { token, askedAt, deliveries: deliveries ?? new Map(), bodies };
   }
 
   private async findBodies(leased: LeasedDelivery[], bodies: Lease['bodies']): Promise<void> {

@@ -3,22 +3,27 @@ import { reportFault } from '#runtime/log.js';
 import { pause } from '#runtime/persist.js';
 import { Pump } from '#runtime/pump.js';
 import { SETTINGS } from '#runtime/settings.js';
+import { RightOfWay } from '../right-of-way.js';
 import type { DispatcherSettings } from '../settings.js';
 import { Attempts } from './attempts.js';
 import { Lanes } from './lanes.js';
-import { Leaser } from './leaser.js';
+import { Leaser, isFresh, type Lease } from './leaser.js';
 import { pressureOf, type Outcome } from './outcome.js';
+import { Pacer } from './pacer.js';
 import { Recorder } from './recorder.js';
 import { Shares, type Slot } from './shares.js';
 import type { Target } from './target.js';
 import { takeTurns } from './turns.js';
 
 const REST_AFTER_OWN_FAULT_MS = 1000;
+/** Enough to keep sending while the router fetches and stores more. */
+const AMPLE_QUEUED = 2000;
 
 /** Takes deliveries from the lanes through their lease, their request and their outcome. */
 @Injectable()
 export class Sender implements OnModuleDestroy, OnApplicationShutdown {
-  private readonly pump = new Pump('send deliveries', (signal) => this.sendNext(signal));
+  private readonly pump = new Pump('send deliveries', (signal) => this.leaseNext(signal));
+  private readonly pacer = new Pacer(() => this.wakeWaiting());
   private readonly shares: Shares;
   private openRequests = 0;
   private onLastAnswer: (() => void) | undefined;
@@ -28,15 +33,18 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     private readonly leaser: Leaser,
     private readonly attempts: Attempts,
     private readonly recorder: Recorder,
+    rightOfWay: RightOfWay,
     @Inject(SETTINGS) settings: DispatcherSettings,
   ) {
     this.shares = new Shares(settings.HOOKRAIL_MAX_SOCKETS);
     lanes.on('ready', () => this.pump.wake());
+    rightOfWay.isSenderBusy = () => this.pacer.isBusy && lanes.queued > AMPLE_QUEUED;
   }
 
   /** Runs before the process leaves its group. */
-  onModuleDestroy(): Promise<void> {
-    return this.pump.stop();
+  async onModuleDestroy(): Promise<void> {
+    await this.pump.stop();
+    await this.pacer.drained();
   }
 
   /** Runs after it has left, so that other senders carry on while the last requests end here. */
@@ -46,8 +54,8 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     await this.recorder.drain();
   }
 
-  private async sendNext(signal: AbortSignal): Promise<void> {
-    if (this.recorder.isBackedUp) return;
+  private async leaseNext(signal: AbortSignal): Promise<void> {
+    if (this.recorder.isBackedUp || this.pacer.isBackedUp) return;
     const slots = takeTurns(this.lanes, this.shares, performance.now());
     if (slots.length === 0) return;
 
@@ -55,33 +63,34 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     const targets = new Map(slots.map(({ lane }) => [lane, lane.target!]));
     const ids = slots.map(({ delivery }) => delivery);
     const lease = await this.leaser.lease(ids, [...targets.values()], signal);
-    for (const slot of slots) {
-      const delivery = lease.deliveries.get(slot.delivery);
-      const target = targets.get(slot.lane)!;
-      if (delivery) void this.follow(slot, lease.token, this.attempts.make(target, delivery, lease));
-      else this.refused(slot, target);
-    }
+    this.pacer.add(slots, (slot) => this.start(slot, targets.get(slot.lane)!, lease));
     this.wakeWaiting();
   }
 
-  private async follow(slot: Slot, token: number, attempt: Promise<Outcome>): Promise<void> {
-    const { lane } = slot;
-    let outcome: Outcome | undefined;
+  private start(slot: Slot, target: Target, lease: Lease): void {
+    const delivery = lease.deliveries.get(slot.delivery);
+    if (!delivery) return this.refused(slot, target);
     this.openRequests++;
-    try {
-      outcome = await attempt;
-      lane.adapt(pressureOf(outcome));
-    } catch (error) {
-      reportFault('Cannot send a request; no attempt is spent', error);
-      await this.leaser.giveBack(token, [slot.delivery]);
-      await pause(REST_AFTER_OWN_FAULT_MS);
-    }
+    const { token } = lease;
+    if (!isFresh(lease)) return void this.giveBack(slot, token, 0);
+    this.attempts.make(target, delivery, lease, (result) => {
+      if (!(result instanceof Error)) return this.answered(slot, result);
+      reportFault('Cannot send a request; no attempt is spent', result);
+      void this.giveBack(slot, token, REST_AFTER_OWN_FAULT_MS);
+    });
+  }
 
-    const recorded = outcome && this.recorder.record(outcome);
-    this.free(slot);
-    if (--this.openRequests === 0) this.onLastAnswer?.();
-    await recorded;
-    if (!outcome) lane.fallBehind(0);
+  private answered(slot: Slot, outcome: Outcome): void {
+    slot.lane.adapt(pressureOf(outcome));
+    void this.recorder.record(outcome).then(() => this.letGo(slot));
+    this.close(slot);
+  }
+
+  private async giveBack(slot: Slot, token: number, restMs: number): Promise<void> {
+    await this.leaser.giveBack(token, [slot.delivery]);
+    await pause(restMs);
+    this.close(slot);
+    slot.lane.fallBehind(0);
     this.letGo(slot);
   }
 
@@ -96,6 +105,11 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     this.letGo(slot);
   }
 
+  private close(slot: Slot): void {
+    this.free(slot);
+    if (--this.openRequests === 0) this.onLastAnswer?.();
+  }
+
   private free(slot: Slot): void {
     this.shares.release(slot, performance.now());
     this.lanes.review(slot.lane);
@@ -107,8 +121,8 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     this.wakeWaiting();
   }
 
-  /** Ready lanes may have been waiting for their turn, a share or the recorder. */
+  /** Ready lanes may have been waiting for their turn, a share, the pacer or the recorder. */
   private wakeWaiting(): void {
-    if (this.lanes.ready.size > 0) this.pump.wake();
+    if (this.lanes.ready.size > 0 && !this.pacer.isBackedUp) this.pump.wake();
   }
 }
