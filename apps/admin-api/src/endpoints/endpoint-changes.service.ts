@@ -4,6 +4,7 @@ import { EndpointEntity } from '#database/entities/endpoint.entity.js';
 import { cancelStaleDeliveries } from '#database/statements/cancellations.js';
 import type { Credentials } from '#domain/credentials.js';
 import { toMilliseconds } from '#domain/duration.js';
+import { optionsIn } from '#domain/endpoint-options.js';
 import { Keyring } from '#domain/keyring.js';
 import { newSigningSecret } from '#domain/signing.js';
 import type { WorkspaceCaller } from '../auth/caller.js';
@@ -45,11 +46,12 @@ export class EndpointChangesService {
         description: changes.description,
         eventTypes,
         policy: policy === seen.policy ? undefined : policy,
+        options: { ...endpoint.options, ...optionsIn(changes) },
         status: nextStatus(endpoint, changes.status),
         credentials: this.keyring.seal({ ...stored, ...secrets } satisfies Credentials, id),
       };
     });
-    if (changes.status === 'ACTIVE') await this.pointers.wake(this.dataSource.manager, workspaceId, id);
+    await this.pointers.wake(this.dataSource.manager, workspaceId, id);
     return changed;
   }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { durationSchema } from '#domain/duration.js';
+import { endpointOptionsSchema } from '#domain/endpoint-options.js';
 import { storableText } from '#domain/names.js';
 import { SECRET_PREFIX } from '#domain/signing.js';
 import { endpointStatuses } from '#domain/states.js';
@@ -41,6 +42,7 @@ export const endpointResponseSchema = z
     headers: z.record(z.string(), z.string()),
     status: z.enum(endpointStatuses),
     policy: z.string().nullable(),
+    ...endpointOptionsSchema.shape,
     failingSince: timeSchema.nullable(),
     ...timestampFields,
   })
@@ -64,6 +66,7 @@ export const newEndpointSchema = bodyOf(
     secret: secretSchema.nullish(),
     status: z.enum(endpointStatuses).exclude(['DISABLED_FAILING']).default('ACTIVE'),
     policy: policyNameSchema.nullable().default(null),
+    ...endpointOptionsSchema.partial().shape,
   }),
 );
 export type NewEndpoint = z.output<typeof newEndpointSchema>;
@@ -78,6 +81,7 @@ export const endpointChangesSchema = bodyOf(
       headers: headersSchema.nullable().describe('Replaces all of them. A mask keeps the stored value.'),
       status: z.enum(endpointStatuses).describe('ACTIVE or PAUSED, or the status that it has.'),
       policy: policyNameSchema.nullable(),
+      ...endpointOptionsSchema.shape,
     })
     .partial(),
 );

@@ -3,6 +3,7 @@ import { InjectRepository } from '@nestjs/typeorm';
 import { Repository, type EntityManager } from 'typeorm';
 import { EndpointEntity } from '#database/entities/endpoint.entity.js';
 import type { Credentials } from '#domain/credentials.js';
+import { optionsIn, resolveOptions } from '#domain/endpoint-options.js';
 import { newId } from '#domain/ids.js';
 import { Keyring } from '#domain/keyring.js';
 import { MASK } from '#domain/masking.js';
@@ -55,6 +56,7 @@ export class EndpointsService {
         credentials,
         status,
         policy,
+        options: optionsIn(fields),
       });
       return transaction.findOneByOrFail(EndpointEntity, { id });
     });
@@ -99,6 +101,7 @@ export class EndpointsService {
       headers: Object.fromEntries(Object.keys(headers).map((name) => [name, MASK])),
       status: endpoint.status,
       policy: endpoint.policy,
+      ...resolveOptions(endpoint.options),
       failingSince: endpoint.failingSince?.toISOString() ?? null,
       createdAt: endpoint.createdAt.toISOString(),
       updatedAt: endpoint.updatedAt.toISOString(),

@@ -1,6 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { SendingEndpoint } from '#database/statements/sending-endpoints.js';
 import { credentialHeaders, secretTexts, type Credentials } from '#domain/credentials.js';
+import { resolveOptions, type EndpointOptions } from '#domain/endpoint-options.js';
 import type { Keyring } from '#domain/keyring.js';
 import { Masker } from '#domain/masking.js';
 import { resolvePolicy, type Policy } from '#domain/policy.js';
@@ -16,6 +17,7 @@ export interface Target {
   partition: number;
   url: URL;
   policy: Policy;
+  options: EndpointOptions;
   heldMs: number;
   key: KeyObject;
   previous: { key: KeyObject; untilMs: number } | undefined;
@@ -38,6 +40,7 @@ export function toTarget(endpoint: SendingEndpoint, keyring: Keyring): Target {
     partition,
     url,
     policy: resolvePolicy(endpoint.policy, endpoint.policyDefinition),
+    options: resolveOptions(endpoint.options),
     heldMs,
     key: signingKey(secret),
     previous: previous && { key: signingKey(previous.secret), untilMs: previous.untilMs },

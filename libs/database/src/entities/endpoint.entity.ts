@@ -1,4 +1,5 @@
 import { Column, DeleteDateColumn, Entity, PrimaryColumn, VirtualColumn } from 'typeorm';
+import type { StoredOptions } from '#domain/endpoint-options.js';
 import type { EndpointStatus } from '#domain/states.js';
 import { Timestamped, time } from './timestamped.js';
 
@@ -29,6 +30,9 @@ export class EndpointEntity extends Timestamped {
 
   @Column('text', { nullable: true })
   policy!: string | null;
+
+  @Column('jsonb')
+  options!: StoredOptions;
 
   @VirtualColumn({
     type: 'timestamptz',

@@ -1,3 +1,4 @@
+import type { StoredOptions } from '#domain/endpoint-options.js';
 import type { EndpointStatus } from '#domain/states.js';
 import type { Queryable } from '../database.js';
 
@@ -10,6 +11,7 @@ export interface Subscriber {
   epoch: number;
   status: EndpointStatus;
   eventTypes: string[];
+  options: StoredOptions;
 }
 
 export interface WorkspaceRouting {
@@ -38,7 +40,8 @@ export async function loadWorkspaceRouting(database: Queryable, ids: string[]): 
         (select deleted_at from hookrail.workspaces where id = asked.id) is not null as "isDeleted",
         to_json(array(
           select json_build_object(
-            'id', id, 'partition', partition, 'epoch', epoch, 'status', status, 'eventTypes', event_types)
+            'id', id, 'partition', partition, 'epoch', epoch, 'status', status, 'eventTypes', event_types,
+            'options', options)
           from hookrail.endpoints where workspace_id = asked.id and deleted_at is null
         )) as endpoints
       from unnest($1::text[]) asked (id)`,

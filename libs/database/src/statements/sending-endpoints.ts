@@ -1,3 +1,4 @@
+import type { StoredOptions } from '#domain/endpoint-options.js';
 import type { PolicyDefinition } from '#domain/policy.js';
 import type { Queryable } from '../database.js';
 
@@ -8,6 +9,7 @@ export interface SendingEndpoint {
   partition: number;
   url: string;
   credentials: Buffer;
+  options: StoredOptions;
   heldMs: number;
   policy: string;
   policyDefinition: PolicyDefinition | null;
@@ -18,7 +20,7 @@ export async function loadSendingEndpoints(database: Queryable, ids: string[]): 
   const { rows } = await database.query<SendingEndpoint>({
     name: 'load-sending-endpoints',
     text: `
-      select id, version, workspace_id as workspace, partition, url, credentials, held_ms as "heldMs",
+      select id, version, workspace_id as workspace, partition, url, credentials, options, held_ms as "heldMs",
         chosen.policy, (select definition from hookrail.policies where name = chosen.policy) as "policyDefinition"
       from hookrail.endpoints endpoint, lateral (
         select coalesce(endpoint.policy, (select policy from hookrail.workspaces where id = workspace_id)) as policy

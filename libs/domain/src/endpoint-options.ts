@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+/** How an endpoint wants its deliveries. Options that hold a secret are among its credentials instead. */
+export const endpointOptionsSchema = z.object({
+  maxInFlight: z.int().min(1).max(1000).describe('The most requests open at once.'),
+  rateLimit: z.int().min(1).max(100_000).nullable().describe('The most requests a second.'),
+  ordered: z.boolean().describe('Deliveries that share an orderingKey go one at a time, in publishing order.'),
+});
+
+export type EndpointOptions = z.output<typeof endpointOptionsSchema>;
+
+const defaultOptions: EndpointOptions = { maxInFlight: 64, rateLimit: null, ordered: false };
+
+/** Only what was given is stored. */
+export type StoredOptions = Partial<EndpointOptions>;
+
+export const resolveOptions = (stored: StoredOptions): EndpointOptions => ({ ...defaultOptions, ...stored });
+
+/** The options among the fields of a request. */
+export const optionsIn = (fields: StoredOptions): StoredOptions =>
+  Object.fromEntries(Object.entries(fields).filter(([name]) => Object.hasOwn(defaultOptions, name)));
