@@ -3,6 +3,9 @@ import type { Connection } from './connection.js';
 import type { ConnectionPool } from './connection-pool.js';
 import { describeFailure, isClosedByReceiver, isOwnFault, type Failure } from './failures.js';
 import { DnsError } from './name-resolver.js';
+import { Overdue } from './overdue.js';
+
+const overdue = new Overdue();
 
 export interface OutgoingRequest {
   url: URL;
@@ -40,8 +43,7 @@ export class Exchange {
     private readonly request: OutgoingRequest,
     private readonly onAnswer: OnAnswer,
   ) {
-    // After a stall of this process, timers run before the answers that came meanwhile are read.
-    this.deadline = setTimeout(() => setImmediate(() => this.timeOut()), request.timeoutMs);
+    this.deadline = setTimeout(() => overdue.add(() => this.timeOut()), request.timeoutMs);
     this.connection = pool.take(request.url);
     this.send();
   }
