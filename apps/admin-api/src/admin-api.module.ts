@@ -31,6 +31,8 @@ import { ValidationPipe } from './http/validation.pipe.js';
 import { EarlierAnswerFilter } from './idempotency/earlier-answer.js';
 import { IdempotencyGuard } from './idempotency/idempotency.guard.js';
 import { IdempotentCalls } from './idempotency/idempotent-calls.js';
+import { JobsController } from './jobs/jobs.controller.js';
+import { JobsService } from './jobs/jobs.service.js';
 import { PoliciesController } from './policies/policies.controller.js';
 import { PoliciesService } from './policies/policies.service.js';
 import { ProblemFilter } from './problems/problem.filter.js';
@@ -52,6 +54,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EventLogController,
     EventTypesController,
     EventsController,
+    JobsController,
     PoliciesController,
     RejectedEventsController,
     WorkspacesController,
@@ -78,6 +81,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EventsService,
     EventsTopic,
     IdempotentCalls,
+    JobsService,
     ManualDeliveriesService,
     Pointers,
     PoliciesService,

@@ -1,6 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { Cluster } from '#kafka/cluster.js';
+import { DuePointers } from '#kafka/due-pointers.js';
 import { Publisher } from '#kafka/publisher.js';
 import { BodyHandover } from './body-handover.js';
 import { Clock } from './clock.js';
@@ -40,8 +41,9 @@ export class DispatcherModule {
         { provide: Database, useValue: database },
         { provide: Cluster, useValue: cluster },
         { provide: Publisher, useValue: publisher },
+        { provide: DuePointers, useValue: new DuePointers(publisher, cluster.topics) },
       ],
-      exports: [BodyHandover, Clock, RightOfWay, Database, Cluster, Publisher],
+      exports: [BodyHandover, Clock, RightOfWay, Database, Cluster, Publisher, DuePointers],
     };
   }
 }

@@ -4,7 +4,9 @@ import { z } from 'zod';
 export const endpointOptionsSchema = z.object({
   maxInFlight: z.int().min(1).max(1000).describe('The most requests open at once.'),
   rateLimit: z.int().min(1).max(100_000).nullable().describe('The most requests a second.'),
-  ordered: z.boolean().describe('Deliveries that share an orderingKey go one at a time, in publishing order.'),
+  ordered: z
+    .boolean()
+    .describe('Deliveries that share an orderingKey go one at a time, in publishing order.'),
 });
 
 export type EndpointOptions = z.output<typeof endpointOptionsSchema>;

@@ -14,6 +14,8 @@ const pointerSchema = z.object({
   bytes: z.int().nonnegative(),
   /** Someone is waiting for a test, so it goes ahead of any backlog. */
   isTest: z.boolean().optional(),
+  /** Queued by a job, so it gives way to live traffic. */
+  isBackground: z.boolean().optional(),
 });
 
 /** Says that a delivery may be due. The lease decides, so an old or repeated pointer is harmless. */

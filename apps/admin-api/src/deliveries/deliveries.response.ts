@@ -31,6 +31,7 @@ export function toDeliveryResponse(
     resendCount: delivery.resendCount,
     lastAttemptAt: last?.startedAt ?? null,
     nextAttemptAt: delivery.nextAttemptAt?.toISOString() ?? null,
+    waitingFor: delivery.waitingFor,
     durationMs: last?.durationMs ?? null,
     responseStatus: last?.responseStatus ?? null,
     responseBody: last?.responseBody ?? null,

@@ -61,6 +61,10 @@ export const deliveryResponseSchema = z
     resendCount: z.int(),
     lastAttemptAt: timeSchema.nullable(),
     nextAttemptAt: timeSchema.nullable(),
+    waitingFor: z
+      .string()
+      .nullable()
+      .describe('On an ordered endpoint, the delivery of its key that goes first.'),
     ...outcomeFields,
     createdAt: timeSchema,
   })

@@ -6,7 +6,8 @@ import { PolicyEntity } from '#database/entities/policy.entity.js';
 import { WorkspaceEntity } from '#database/entities/workspace.entity.js';
 import { bodyRetentionMs } from '#database/retention/retention.js';
 import { findDelivery } from '#database/statements/delivery-log.js';
-import { insertTestDelivery, reopenDelivery } from '#database/statements/manual-deliveries.js';
+import { keepBodies, reopenDeliveries } from '#database/statements/reopening.js';
+import { insertTestDelivery } from '#database/statements/test-deliveries.js';
 import { newId } from '#domain/ids.js';
 import type { Pointer } from '#domain/pointer.js';
 import { resolvePolicy } from '#domain/policy.js';
@@ -54,9 +55,13 @@ export class ManualDeliveriesService {
         throw new Problem('WEBHOOK_RESEND_LIMIT_REACHED', `A delivery may be resent ${maxResends} times`);
       }
 
-      const pointer = await reopenDelivery(connection, delivery, bodyRetentionMs(this.settings));
-      if (!pointer) throw new Problem('WEBHOOK_DELIVERY_BODY_EXPIRED', 'The body has expired and was erased');
-      return pointer;
+      const reopening = { ...delivery, createdAtMs: delivery.createdAt.getTime() };
+      const [bytes] = (await keepBodies(connection, [reopening], bodyRetentionMs(this.settings))).values();
+      if (!bytes) throw new Problem('WEBHOOK_DELIVERY_BODY_EXPIRED', 'The body has expired and was erased');
+      return {
+        id,
+        pointers: await reopenDeliveries(connection, endpoint.id, [{ ...reopening, bytes }], 'tail'),
+      };
     });
   }
 
@@ -65,7 +70,7 @@ export class ManualDeliveriesService {
       const endpoint = await this.endpoints.lock(transaction, workspaceId, endpointId);
       const { name, example } = await exampleFor(transaction, endpoint, type);
       const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
-      return insertTestDelivery(await connectionOf(transaction), {
+      const pointer = await insertTestDelivery(await connectionOf(transaction), {
         id: newId('whd', now.getTime()),
         // A test has no event row. The log finds it by the time in this id.
         eventId: newId('evt', now.getTime()),
@@ -74,15 +79,19 @@ export class ManualDeliveriesService {
         data: example,
         createdAt: now,
       });
+      return { id: pointer.delivery!, pointers: [pointer] };
     });
   }
 
-  private async queue(workspaceId: string, open: (transaction: EntityManager) => Promise<Pointer>) {
-    const pointer = await this.dataSource.transaction(open);
+  private async queue(
+    workspaceId: string,
+    open: (transaction: EntityManager) => Promise<{ id: string; pointers: Pointer[] }>,
+  ) {
+    const { id, pointers } = await this.dataSource.transaction(open);
     try {
-      return await this.deliveries.get(workspaceId, pointer.delivery!);
+      return await this.deliveries.get(workspaceId, id);
     } finally {
-      this.pointers.announce([pointer]);
+      this.pointers.announce(pointers);
     }
   }
 }

@@ -67,10 +67,15 @@ export class EndpointChangesService {
     return { ...endpoint, secret };
   }
 
-  /** It sends nothing that was missed or cancelled. A paused endpoint is resumed. */
-  async enable(workspaceId: string, id: string): Promise<EndpointResponse> {
-    const endpoint = await this.change(workspaceId, id, async ({ status }, _, transaction) => {
-      if (status === 'DISABLED_FAILING') {
+  /** It sends nothing that was missed, unless `also` starts a job for that. A paused endpoint is resumed. */
+  async enable(
+    workspaceId: string,
+    id: string,
+    also: (transaction: EntityManager, endpoint: EndpointEntity) => Promise<void>,
+  ): Promise<EndpointResponse> {
+    const endpoint = await this.change(workspaceId, id, async (stored, _, transaction) => {
+      await also(transaction, stored);
+      if (stored.status === 'DISABLED_FAILING') {
         await transaction.query(
           'update hookrail.endpoint_health set enabled_at = now(), failing_clock_ms = null where endpoint_id = $1',
           [id],

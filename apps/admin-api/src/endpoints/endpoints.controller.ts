@@ -7,7 +7,6 @@ import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
 import {
   createdEndpointSchema,
-  enableSchema,
   endpointChangesSchema,
   rotationSchema,
   type EndpointChanges,
@@ -82,17 +81,5 @@ export class EndpointsController {
     @Body({ schema: rotationSchema }) rotation: Rotation,
   ) {
     return this.changes.regenerateSecret(caller.workspaceId, id, rotation);
-  }
-
-  @Post(':id/enable')
-  @Operation('enableEndpoint', 'Enable an endpoint')
-  @HttpCode(200)
-  @ApiResponse({ status: 200, standardSchema: endpointResponseSchema })
-  enable(
-    @CurrentCaller() caller: WorkspaceCaller,
-    @Param('id', { schema: idSchema }) id: string,
-    @Body({ schema: enableSchema }) _options: object,
-  ) {
-    return this.changes.enable(caller.workspaceId, id);
   }
 }

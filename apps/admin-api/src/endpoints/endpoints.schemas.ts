@@ -93,7 +93,5 @@ export const rotationSchema = z.strictObject({
 });
 export type Rotation = z.output<typeof rotationSchema>;
 
-export const enableSchema = z.strictObject({});
-
 export const endpointQuerySchema = pageQuerySchema(idSchema);
 export type EndpointQuery = z.output<typeof endpointQuerySchema>;

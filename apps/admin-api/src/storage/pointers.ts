@@ -2,28 +2,25 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { wakeUp, type Pointer } from '#domain/pointer.js';
 import { Cluster } from '#kafka/cluster.js';
-import { duePointerRecords } from '#kafka/pointer-records.js';
+import { DuePointers } from '#kafka/due-pointers.js';
 import { Publisher } from '#kafka/publisher.js';
-import { reportFault } from '#runtime/log.js';
 
-/** Tells senders of work that has been committed. No answer waits for this: the sweep finds the work too. */
+/** Tells senders of work that has been committed. No answer waits for this. */
 @Injectable()
 export class Pointers implements OnApplicationShutdown {
   private readonly publisher: Publisher;
+  private readonly due: DuePointers;
 
-  constructor(private readonly cluster: Cluster) {
+  constructor(cluster: Cluster) {
     this.publisher = new Publisher(cluster);
+    this.due = new DuePointers(this.publisher, cluster.topics);
   }
 
   announce(pointers: Pointer[]): void {
-    this.publisher
-      .publish(duePointerRecords(this.cluster.topics, pointers))
-      .catch((error: unknown) =>
-        reportFault('Cannot publish pointers; the sweep will find their deliveries', error),
-      );
+    void this.due.publish(pointers);
   }
 
-  /** Has the lanes of a workspace's endpoints, or of one of them, look for what waited while they were held. */
+  /** Has the lanes of a workspace's endpoints, or of one of them, read their endpoint again and look for what has waited. */
   async wake(database: EntityManager, workspaceId: string, endpointId?: string): Promise<void> {
     const endpoints: { id: string; partition: number }[] = await database.query(
       `select id, partition from hookrail.endpoints

@@ -2,8 +2,9 @@ import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@ne
 import { Database } from '#database/database.js';
 import { eraseDeletedWorkspaces } from '#database/retention/erase-workspace.js';
 import { bodyRetentionMs, enforceRetention } from '#database/retention/retention.js';
-import { CANCEL_CHUNK, cancelStaleDeliveries, settleEpochs } from '#database/statements/cancellations.js';
+import { cancelChunkOf, findEndpointsToCancel, settleEpochs } from '#database/statements/cancellations.js';
 import { ensurePartitions } from '#database/time-partitions.js';
+import { DuePointers } from '#kafka/due-pointers.js';
 import { Routine } from '#runtime/routine.js';
 import { SETTINGS } from '#runtime/settings.js';
 import type { DispatcherSettings } from '../settings.js';
@@ -13,7 +14,7 @@ import type { DispatcherSettings } from '../settings.js';
 export class Chores implements OnModuleInit, OnModuleDestroy {
   private readonly routines: Routine[];
 
-  constructor(database: Database, @Inject(SETTINGS) settings: DispatcherSettings) {
+  constructor(database: Database, pointers: DuePointers, @Inject(SETTINGS) settings: DispatcherSettings) {
     const retentionIntervalMs = Math.min(Math.max(bodyRetentionMs(settings) / 20, 1000), 300_000);
     // A busy table is usually free a moment later, but a backup keeps it for hours.
     let retryMs = 0;
@@ -27,7 +28,11 @@ export class Chores implements OnModuleInit, OnModuleDestroy {
       new Routine('erase deleted workspaces', 5000, (signal) => eraseDeletedWorkspaces(database, signal)),
       new Routine('settle cancellations', 10_000, () => settleEpochs(database.general)),
       new Routine('cancel deliveries', 1000, async (signal) => {
-        while (!signal.aborted && (await cancelStaleDeliveries(database.general)) === CANCEL_CHUNK);
+        const endpoints = await findEndpointsToCancel(database.general);
+        for (const endpoint of endpoints) {
+          if (!signal.aborted) void pointers.publish(await cancelChunkOf(database.general, endpoint));
+        }
+        return endpoints.length > 0 ? 0 : undefined;
       }),
     ];
   }

@@ -80,6 +80,7 @@ export class BatchPlan {
         bytes: data.length,
         endpoint: endpoint.id,
         epoch: endpoint.epoch,
+        isOrdered: orderingKey !== undefined && endpoint.options.ordered === true,
         partition: endpoint.partition,
       });
     }

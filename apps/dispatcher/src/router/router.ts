@@ -10,11 +10,9 @@ import {
 } from '#database/statements/store-batch.js';
 import { readEvent } from '#domain/event.js';
 import type { Pointer } from '#domain/pointer.js';
-import { Cluster } from '#kafka/cluster.js';
+import { DuePointers } from '#kafka/due-pointers.js';
 import type { FetchedRecord } from '#kafka/group-member.js';
-import { duePointerRecords } from '#kafka/pointer-records.js';
-import { Publisher } from '#kafka/publisher.js';
-import { describeError, reportFault } from '#runtime/log.js';
+import { describeError } from '#runtime/log.js';
 import { BodyHandover } from '../body-handover.js';
 import { metrics, type EventResult } from '../metrics.js';
 import { RightOfWay } from '../right-of-way.js';
@@ -31,8 +29,7 @@ const MOST_BYTES = 4 * 1024 * 1024;
 export class Router {
   constructor(
     private readonly database: Database,
-    private readonly cluster: Cluster,
-    private readonly publisher: Publisher,
+    private readonly pointers: DuePointers,
     private readonly subscriptions: Subscriptions,
     private readonly offsets: StoredOffsets,
     private readonly announcer: RejectionAnnouncer,
@@ -73,7 +70,7 @@ export class Router {
         known = known.concat(await findKnownEvents(this.database.general, events));
       else {
         this.offsets.noteStored(offsets);
-        await this.announce(plan, result.arrivedAtMs, new Set(result.repeats));
+        await this.announce(plan, result.arrivedAtMs, new Set(result.repeats), result.heads);
         records = records.slice(taken);
       }
     }
@@ -94,24 +91,25 @@ export class Router {
     }));
   }
 
-  private async announce(plan: BatchPlan, dueAt: number, repeats: Set<number>): Promise<void> {
+  private async announce(
+    plan: BatchPlan,
+    dueAt: number,
+    repeats: Set<number>,
+    heads: Pointer[],
+  ): Promise<void> {
     count([
       ...plan.otherResults,
       ...plan.events.map(({ result }, at) => (repeats.has(at + 1) ? 'repeat' : result)),
     ]);
     if (plan.rejections.length > 0) this.announcer.wake();
-    const pointers: Pointer[] = [];
+    const pointers: Pointer[] = [...heads];
     for (const event of plan.events.filter((_, at) => !repeats.has(at + 1))) {
       this.handover.offer(event, event.deliveries);
-      for (const { id, endpoint, partition, bytes } of event.deliveries) {
-        pointers.push({ delivery: id, endpoint, partition, dueAt, bytes });
+      for (const { id, endpoint, partition, bytes, isOrdered } of event.deliveries) {
+        if (!isOrdered) pointers.push({ delivery: id, endpoint, partition, dueAt, bytes });
       }
     }
-    await this.publisher
-      .publish(duePointerRecords(this.cluster.topics, pointers))
-      .catch((error: unknown) =>
-        reportFault('Cannot publish pointers; the sweep will find their deliveries', error),
-      );
+    await this.pointers.publish(pointers);
   }
 }
 

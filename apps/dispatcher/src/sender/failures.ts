@@ -9,16 +9,21 @@ import {
   type EndpointHealth,
   type NewAlert,
 } from '#database/statements/health.js';
+import { promoteHeads } from '#database/statements/ordering.js';
 import { recordOtherOutcomes, type Moved, type OtherOutcomes } from '#database/statements/outcomes.js';
 import { afterFailure, type Failure } from '#domain/health.js';
 import { maskUrl } from '#domain/masking.js';
+import type { Pointer } from '#domain/pointer.js';
 import { isSuccess, type Outcome } from './outcome.js';
 
 /**
  * Records failed and late outcomes in one transaction with all that follows from them: the endpoint's
  * health, its disabling, and the mail about it.
  */
-export async function recordFailures(transaction: Queryable, all: Outcome[]): Promise<Moved[]> {
+export async function recordFailures(
+  transaction: Queryable,
+  all: Outcome[],
+): Promise<{ moved: Moved[]; heads: Pointer[] }> {
   const locked = await lockHealth(transaction, [...new Set(all.map(({ endpoint }) => endpoint))]);
   const before = new Map(locked.map((health) => [health.id, health]));
   // Nothing more may be written for a workspace that is being erased.
@@ -39,7 +44,8 @@ export async function recordFailures(transaction: Queryable, all: Outcome[]): Pr
     // Housekeeping cancels whatever is beyond the first chunk.
     await cancelStaleDeliveries(transaction, disabled);
   }
-  return moved;
+  const lines = outcomes.filter(({ isOrdered, retry }) => isOrdered && !retry);
+  return { moved, heads: await promoteHeads(transaction, lines) };
 }
 
 function transitions(attempts: Outcome[]): OtherOutcomes {

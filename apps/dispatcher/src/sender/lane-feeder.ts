@@ -75,7 +75,7 @@ export class LaneFeeder implements OnModuleDestroy {
     if (endpoint.version === lane.target?.version) return true;
     try {
       const previous = lane.target;
-      lane.target = toTarget(endpoint, this.keyring);
+      lane.aimAt(toTarget(endpoint, this.keyring));
       // The lease refused whatever was asked for under the previous version.
       if (previous) lane.fallBehind(0);
       return true;

@@ -1,8 +1,8 @@
 import type { DueCursor } from '#database/statements/due-deliveries.js';
+import { Allowance } from './allowance.js';
 import type { Target } from './target.js';
 
 const FIRST_WIDTH = 8;
-const MAX_IN_FLIGHT = 64;
 
 /** What an answer says of the receiver's capacity. */
 export type Pressure = 'coping' | 'strained' | 'unknown';
@@ -17,6 +17,8 @@ export class Lane {
 
   /** Due deliveries in order, each with the size of its body. */
   queue = new Map<string, number>();
+  /** The same for deliveries that a job has queued, which go only when no others wait. */
+  readonly background = new Map<string, number>();
   /** Taken from the queue, and not yet recorded or let go. */
   readonly taken = new Set<string>();
   /** Taken deliveries for which another pointer has come, such as a resend's as the outcome was being written. */
@@ -34,9 +36,22 @@ export class Lane {
   /** Open requests that have passed the time that makes a lane slow. */
   lingering = 0;
 
+  allowance: Allowance | undefined;
+  /** Set while it waits for its allowance. */
+  timer: NodeJS.Timeout | undefined;
+
   private width = FIRST_WIDTH;
 
   constructor(readonly id: string) {}
+
+  get waiting(): number {
+    return this.queue.size + this.background.size;
+  }
+
+  /** Where its next delivery comes from. */
+  get next(): Map<string, number> {
+    return this.queue.size > 0 || this.cursor || this.isRefilling ? this.queue : this.background;
+  }
 
   get hasRoom(): boolean {
     return this.sockets < this.width;
@@ -44,12 +59,22 @@ export class Lane {
 
   get isIdle(): boolean {
     return (
-      this.queue.size === 0 && this.taken.size === 0 && !this.cursor && !this.isRefilling && !this.wasRefused
+      this.waiting === 0 && this.taken.size === 0 && !this.cursor && !this.isRefilling && !this.wasRefused
     );
   }
 
   knows(delivery: string): boolean {
-    return this.queue.has(delivery) || this.taken.has(delivery);
+    return this.queue.has(delivery) || this.taken.has(delivery) || this.background.has(delivery);
+  }
+
+  aimAt(target: Target): void {
+    const { maxInFlight, rateLimit } = target.options;
+    this.target = target;
+    this.width = Math.min(this.width, maxInFlight);
+    if (rateLimit === null) this.allowance = undefined;
+    else (this.allowance ??= new Allowance(rateLimit)).perSecond = rateLimit;
+    clearTimeout(this.timer);
+    this.timer = undefined;
   }
 
   fallBehind(dueAt: number, position = 0): void {
@@ -61,8 +86,8 @@ export class Lane {
   /** One more for each success doubles the width with each round, but only while there is a use for it. */
   adapt(pressure: Pressure): void {
     if (pressure === 'strained') this.width = Math.ceil(this.width / 2);
-    else if (pressure === 'coping' && (this.queue.size > 0 || this.cursor || this.width < FIRST_WIDTH)) {
-      this.width = Math.min(this.width + 1, MAX_IN_FLIGHT);
+    else if (pressure === 'coping' && (this.waiting > 0 || this.cursor || this.width < FIRST_WIDTH)) {
+      this.width = Math.min(this.width + 1, this.target!.options.maxInFlight);
     }
   }
 }

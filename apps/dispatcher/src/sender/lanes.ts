@@ -6,6 +6,8 @@ import { Lane } from './lane.js';
 
 const MOST_QUEUED_PER_LANE = 1024;
 const MOST_QUEUED_WITH_TESTS = MOST_QUEUED_PER_LANE + 32;
+/** More than a job has due at once. */
+const MOST_IN_BACKGROUND = 4096;
 const MOST_QUEUED = 100_000;
 /** Every lane may queue this many, so that others' backlogs cannot send its deliveries the long way. */
 const ALWAYS_QUEUED = 4;
@@ -34,12 +36,16 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   }
 
   /** A lane that is full drops the pointer and falls behind, so that its backlog stays on disk. */
-  offer({ endpoint, delivery, dueAt, bytes, isTest }: Pointer): void {
+  offer({ endpoint, delivery, dueAt, bytes, isTest, isBackground }: Pointer): void {
     const lane = this.get(endpoint);
-    if (delivery && lane.taken.has(delivery)) lane.offeredAgain.set(delivery, bytes);
-    else if (delivery && isTest && lane.queue.size < MOST_QUEUED_WITH_TESTS)
-      this.enqueueFirst(lane, delivery, bytes);
-    else if (!delivery || lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
+    const hasBackgroundRoom = lane.background.size < MOST_IN_BACKGROUND && this.queued < MOST_QUEUED;
+    if (!delivery) {
+      lane.isTargetCurrent = false;
+      lane.fallBehind(dueAt);
+    } else if (lane.taken.has(delivery)) lane.offeredAgain.set(delivery, bytes);
+    else if (isTest && lane.queue.size < MOST_QUEUED_WITH_TESTS) this.enqueueFirst(lane, delivery, bytes);
+    else if (isBackground && hasBackgroundRoom) this.enqueue(lane, delivery, bytes, lane.background);
+    else if (lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
     else this.enqueue(lane, delivery, bytes);
     this.review(lane);
   }
@@ -49,14 +55,14 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     return Math.max(0, most - lane.queue.size);
   }
 
-  enqueue(lane: Lane, delivery: string, bytes: number): void {
+  enqueue(lane: Lane, delivery: string, bytes: number, queue = lane.queue): void {
     if (lane.knows(delivery)) return;
-    lane.queue.set(delivery, bytes);
+    queue.set(delivery, bytes);
     this.queued++;
   }
 
   take(lane: Lane, delivery: string): void {
-    lane.queue.delete(delivery);
+    if (!lane.queue.delete(delivery)) lane.background.delete(delivery);
     lane.taken.add(delivery);
     this.queued--;
   }
@@ -71,8 +77,9 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
 
   /** Forgets what a lane has not begun. The database still has it. */
   empty(lane: Lane): void {
-    this.queued -= lane.queue.size;
+    this.queued -= lane.waiting;
     lane.queue.clear();
+    lane.background.clear();
     lane.cursor = undefined;
     lane.wasRefused = false;
     this.review(lane);
@@ -80,14 +87,14 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
 
   /** Files a lane by its state, and tells whoever can act on it. */
   review(lane: Lane): void {
-    const hasWork = lane.queue.size > 0;
+    const hasWork = lane.next.size > 0;
     const needsRefill = lane.cursor && lane.queue.size < REFILL_BELOW && this.roomIn(lane) > 0;
     if (lane.isTargetCurrent ? needsRefill : hasWork || lane.cursor || lane.wasRefused) {
       this.hungry.add(lane);
       this.emit('hungry');
     } else this.hungry.delete(lane);
 
-    if (hasWork && lane.isTargetCurrent && lane.hasRoom) this.markReady(lane);
+    if (hasWork && lane.isTargetCurrent && lane.hasRoom && this.isWithinRate(lane)) this.markReady(lane);
     else this.unmarkReady(lane);
 
     if (lane.isIdle && this.active.get(lane.id) === lane) {
@@ -103,6 +110,17 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     const others = this.ready.get(workspace);
     if (others && this.ready.delete(workspace)) this.ready.set(workspace, others);
     this.review(lane);
+  }
+
+  /** If it is not, the lane is reviewed again once it is. */
+  private isWithinRate(lane: Lane): boolean {
+    const waitMs = lane.allowance?.waitMs();
+    if (!waitMs) return true;
+    lane.timer ??= setTimeout(() => {
+      lane.timer = undefined;
+      this.review(lane);
+    }, Math.ceil(waitMs)).unref();
+    return false;
   }
 
   private enqueueFirst(lane: Lane, delivery: string, bytes: number): void {

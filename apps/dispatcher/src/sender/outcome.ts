@@ -19,6 +19,7 @@ export interface SentRequest {
 export interface Outcome extends Attempt {
   target: Target;
   bytes: number;
+  isOrdered: boolean;
   /** Absent when the delivery has succeeded or run out. `from` is the attempt's end, by `performance.now()`. */
   retry: { waitMs: number; from: number; cycleStartedMs: number } | undefined;
 }
@@ -80,6 +81,7 @@ function blankOutcome(
     type: delivery.type,
     orderingKey: delivery.orderingKey,
     isTest: delivery.isTest,
+    isOrdered: delivery.isOrdered,
     resendCount: delivery.resendCount,
     endpoint: target.id,
     target,

@@ -23,6 +23,10 @@ export class Ownership {
     private readonly handover: BodyHandover,
   ) {}
 
+  isAssigned(partition: number): boolean {
+    return this.assignment?.signal.aborted === false && this.handover.partitions.has(partition);
+  }
+
   /** Claims are made in turn, or one for an assignment that has ended could overtake its successor's. */
   claim(assignment: Assignment): Promise<void> {
     const claimed = this.claiming.then(async () => {

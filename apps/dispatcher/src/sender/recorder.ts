@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { isolateFaults } from '#database/isolate-faults.js';
+import { changingLines } from '#database/statements/ordering.js';
 import { recordSuccesses, type Moved, type Successes } from '#database/statements/outcomes.js';
+import type { Pointer } from '#domain/pointer.js';
 import { Cluster } from '#kafka/cluster.js';
+import { DuePointers } from '#kafka/due-pointers.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
 import { Batcher } from '#runtime/batcher.js';
@@ -11,7 +14,9 @@ import { persist } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
 import { metrics } from '../metrics.js';
 import { recordFailures } from './failures.js';
+import { Lanes } from './lanes.js';
 import { isSuccess, type Outcome } from './outcome.js';
+import { Ownership } from './ownership.js';
 
 const MOST_PER_WRITE = 1000;
 /** Past this many outcomes waiting for the database, no more requests start. */
@@ -32,6 +37,9 @@ export class Recorder {
     private readonly database: Database,
     private readonly cluster: Cluster,
     private readonly publisher: Publisher,
+    private readonly pointers: DuePointers,
+    private readonly lanes: Lanes,
+    private readonly ownership: Ownership,
     private readonly clock: Clock,
   ) {}
 
@@ -64,17 +72,48 @@ export class Recorder {
   private async write(outcomes: Outcome[]): Promise<void> {
     const { hot } = this.database;
     const successes = outcomes.filter(isSuccess);
-    const lost =
-      successes.length > 0
-        ? await recordSuccesses(hot, { attempts: successes, latest: latestSuccesses(outcomes) })
-        : [];
-    const late = new Set(lost.map(({ id }) => id));
+    // Apart, so that those with no order to keep wait for no lock.
+    const lost = [
+      await this.finish(
+        successes.filter(({ isOrdered }) => !isOrdered),
+        outcomes,
+      ),
+      await this.finish(
+        successes.filter(({ isOrdered }) => isOrdered),
+        outcomes,
+      ),
+    ];
+    const late = new Set(lost.flat().map(({ id }) => id));
     const others = outcomes.filter((outcome) => !isSuccess(outcome) || late.has(outcome.id));
     if (others.length > 0) {
-      this.climbLadder(others, await hot.transaction((transaction) => recordFailures(transaction, others)));
+      const { moved, heads } = await hot.transaction((transaction) => recordFailures(transaction, others));
+      this.climbLadder(others, moved);
+      this.sendOn(heads);
     }
     metrics.attempts.inc({ outcome: 'success' }, successes.length);
     metrics.attempts.inc({ outcome: 'failure' }, outcomes.length - successes.length);
+  }
+
+  /** Returns the successes whose lease was lost. */
+  private async finish(attempts: Outcome[], all: Outcome[]): Promise<{ id: string }[]> {
+    if (attempts.length === 0) return [];
+    const successes = { attempts, latest: latestSuccesses(attempts, all) };
+    const lines = attempts[0]!.isOrdered ? attempts : [];
+    const [lost, heads] = await changingLines(this.database.hot, lines, (database) =>
+      recordSuccesses(database, successes),
+    );
+    this.sendOn(heads);
+    return lost;
+  }
+
+  /** A key's deliveries go one after another, so each trip through Kafka would add to all their waits. */
+  private sendOn(heads: Pointer[]): void {
+    const others: Pointer[] = [];
+    for (const head of heads) {
+      if (this.ownership.isAssigned(head.partition)) this.lanes.offer(head);
+      else others.push(head);
+    }
+    if (others.length > 0) void this.pointers.publish(others);
   }
 
   /** Not awaited, so that an outage of Kafka holds up no outcomes. */
@@ -92,12 +131,12 @@ export class Recorder {
   }
 }
 
-function latestSuccesses(outcomes: Outcome[]): Successes['latest'] {
+function latestSuccesses(successes: Outcome[], all: Outcome[]): Successes['latest'] {
   const latest: Successes['latest'] = {};
   const failing = new Set<string>();
-  for (const outcome of outcomes) if (!isSuccess(outcome)) failing.add(outcome.endpoint);
-  for (const outcome of outcomes) {
-    if (!isSuccess(outcome) || outcome.isTest) continue;
+  for (const outcome of all) if (!isSuccess(outcome)) failing.add(outcome.endpoint);
+  for (const outcome of successes) {
+    if (outcome.isTest) continue;
     // A failure written next may have come before this success, and has to be seen to.
     const exact = failing.has(outcome.endpoint) || outcome.target.policy.disableOnExhaustion;
     latest[outcome.endpoint] = [outcome.startedAtMs + outcome.durationMs, exact];

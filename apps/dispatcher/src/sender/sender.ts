@@ -69,6 +69,7 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
 
   private start(slot: Slot, target: Target, lease: Lease): void {
     const delivery = lease.deliveries.get(slot.delivery);
+    slot.allowance?.settle(delivery !== undefined);
     if (!delivery) return this.refused(slot, target);
     this.openRequests++;
     const { token } = lease;

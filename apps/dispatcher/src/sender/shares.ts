@@ -1,3 +1,4 @@
+import type { Allowance } from './allowance.js';
 import type { Lane } from './lane.js';
 
 const MOST_BYTES = 64 * 1024 * 1024;
@@ -21,6 +22,8 @@ export interface Slot {
   delivery: string;
   bytes: number;
   takenAt: number;
+  /** The rate limit that it has yet to be charged to. */
+  allowance: Allowance | undefined;
 }
 
 /** Divides sockets and memory, so that no backlog, slow receiver or workspace can take them all. */
@@ -50,7 +53,8 @@ export class Shares {
   }
 
   take(lane: Lane, delivery: string, bytes: number, now: number): Slot {
-    const slot = { lane, delivery, bytes, takenAt: now };
+    const slot = { lane, delivery, bytes, takenAt: now, allowance: lane.allowance };
+    slot.allowance?.reserve();
     this.young.add(slot);
     this.account(lane, 1, bytes);
     return slot;

@@ -13,7 +13,8 @@ export function takeTurns(lanes: Lanes, shares: Shares, now: number): Slot[] {
 
   function takeFrom(lane: Lane, most: number): number {
     const before = slots.length;
-    for (const [delivery, size] of lane.queue) {
+    for (const [delivery, size] of lane.next) {
+      if (lane.allowance?.waitMs()) break;
       if (slots.length - before === most || !lane.hasRoom || !hasRoom() || !shares.allows(lane, size)) break;
       lanes.take(lane, delivery);
       slots.push(shares.take(lane, delivery, size, now));

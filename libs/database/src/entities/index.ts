@@ -2,6 +2,7 @@ import { ApiKeyEntity } from './api-key.entity.js';
 import { EndpointEntity } from './endpoint.entity.js';
 import { EventTypeEntity } from './event-type.entity.js';
 import { EventEntity } from './event.entity.js';
+import { JobEntity } from './job.entity.js';
 import { PolicyEntity } from './policy.entity.js';
 import { RejectedEventEntity } from './rejected-event.entity.js';
 import { WorkspaceEntity } from './workspace.entity.js';
@@ -11,6 +12,7 @@ export const entities = [
   EndpointEntity,
   EventEntity,
   EventTypeEntity,
+  JobEntity,
   PolicyEntity,
   RejectedEventEntity,
   WorkspaceEntity,

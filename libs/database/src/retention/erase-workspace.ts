@@ -1,4 +1,6 @@
 import type { Database, Queryable } from '../database.js';
+import { awaitRouters } from '../statements/routing.js';
+import { spanOf } from '../statements/sql.js';
 
 const CHUNK = 2000;
 const ITS_ENDPOINTS = 'endpoint_id = any(array(select id from hookrail.endpoints where workspace_id = $1))';
@@ -78,16 +80,13 @@ async function deleteArrivals(
   const times = rows.map(({ at }) => at.getTime());
   await database.query(
     `delete from hookrail.${table} where ${column} = any($1) and created_at between $2 and $3`,
-    [keys, new Date(Math.min(...times)), new Date(Math.max(...times))],
+    [keys, ...spanOf(times)],
   );
 }
 
 /** Erases what a deleted workspace has stored, a chunk at a time, until it is done or the signal aborts. */
 export async function eraseWorkspace(database: Database, id: string, signal: AbortSignal): Promise<void> {
-  // Every batch of a router writes this table, so this waits for those that began before the deletion.
-  await database.general.transaction((transaction) =>
-    transaction.query(`set local lock_timeout = '2s'; lock table hookrail.topic_offsets in share mode`),
-  );
+  await awaitRouters(database.general);
   for (let index = 0; index < steps.length;) {
     if (signal.aborted) return;
     const deleted = await database.general.transaction(async (transaction) => {

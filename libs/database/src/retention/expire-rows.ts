@@ -87,3 +87,8 @@ export async function expireDeletedEndpoints(
     signal,
   );
 }
+
+export async function expireJobs(database: Queryable, cutoff: Date, signal: AbortSignal): Promise<void> {
+  const oldest = `select id from hookrail.jobs where finished_at < $1 limit ${CHUNK}`;
+  await repeat(database, `delete from hookrail.jobs where id = any(array(${oldest}))`, [cutoff], signal);
+}

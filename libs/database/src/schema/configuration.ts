@@ -69,6 +69,8 @@ create table hookrail.endpoints (
   epoch integer not null default 0,
   -- Set while deliveries of an older epoch may be left to cancel.
   epoch_raised_at ${TIME},
+  -- Events that came during a disabling, and that no catch-up has brought, arrived after this.
+  missed_since ${TIME},
   -- Held means paused, or in a suspended workspace. Windows run on a clock that stops while held.
   held_since ${TIME},
   held_ms bigint not null default 0
@@ -78,7 +80,7 @@ create index on hookrail.endpoints (deleted_at) where deleted_at is not null;
 create index on hookrail.endpoints (epoch_raised_at) where epoch_raised_at is not null;
 
 -- Apart from the endpoint, since it changes with every outcome. Its row is also the endpoint's lock:
--- a transaction locks these, then ordering keys, then deliveries.
+-- a transaction locks these, then jobs, then deliveries.
 create table hookrail.endpoint_health (
   endpoint_id ${NAME} primary key references hookrail.endpoints on delete cascade,
   -- Up to a minute old, unless a rule needs it exact.
@@ -88,8 +90,11 @@ create table hookrail.endpoint_health (
   -- When the period that counts toward disabling began, on the endpoint's own clock.
   failing_clock_ms bigint,
   failing_alert_at ${TIME},
-  exhausted_alert_at ${TIME}
+  exhausted_alert_at ${TIME},
+  -- Ordered deliveries from this position on wait for housekeeping to release them, as behind a catch-up.
+  held_from bigint
 ) with (fillfactor = 50);
+create index on hookrail.endpoint_health (endpoint_id) where held_from is not null;
 
 -- Routers cache subscriptions, and check these in each batch. The empty scope is the catalog's.
 create table hookrail.routing_versions (

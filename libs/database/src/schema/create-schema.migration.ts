@@ -5,6 +5,7 @@ import { alertTables } from './alerts.js';
 import { configurationTables } from './configuration.js';
 import { deliveryTables } from './deliveries.js';
 import { eventTables } from './events.js';
+import { jobTables } from './jobs.js';
 import { triggers } from './triggers.js';
 
 export class CreateSchema1798848000000 implements MigrationInterface {
@@ -15,6 +16,7 @@ export class CreateSchema1798848000000 implements MigrationInterface {
       eventTables,
       deliveryTables,
       alertTables,
+      jobTables,
       accessTables,
     ])
       await runner.query(part);

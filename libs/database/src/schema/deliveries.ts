@@ -24,6 +24,8 @@ create table hookrail.open_deliveries (
   epoch integer not null,
   body_bytes integer not null,
   is_test boolean not null default false,
+  -- Whether it stands in its ordering key's line.
+  is_ordered boolean not null default false,
   id ${NAME} primary key,
   endpoint_id ${NAME} not null,
   event_id ${NAME} not null,
@@ -42,7 +44,8 @@ create index on hookrail.open_deliveries (endpoint_id, due_at, position);
 create index on hookrail.open_deliveries (endpoint_id, created_at, event_seq)
   where due_at is distinct from created_at;
 create index on hookrail.open_deliveries (endpoint_id) where is_test;
-create index on hookrail.open_deliveries (endpoint_id, ordering_key, position) where ordering_key is not null;
+create index on hookrail.open_deliveries (endpoint_id, ordering_key, (due_at is null), position)
+  where ordering_key is not null;
 
 create table hookrail.finished_deliveries (
   event_seq bigint not null,

@@ -34,6 +34,7 @@ begin
   ) then
     new.epoch := old.epoch + 1;
     new.epoch_raised_at := now();
+    new.missed_since := least(new.missed_since, now());
   end if;
 
   new.version := hookrail.version_after(new.version);
@@ -46,6 +47,8 @@ create function hookrail.endpoint_changed() returns trigger language plpgsql as 
 begin
   if tg_op = 'INSERT' then
     insert into hookrail.endpoint_health (endpoint_id) values (new.id);
+  elsif old.options @> '{"ordered":true}' and not new.options @> '{"ordered":true}' then
+    update hookrail.endpoint_health set held_from = 0 where endpoint_id = new.id;
   end if;
   perform hookrail.raise_routing_version(new.workspace_id);
   return null;

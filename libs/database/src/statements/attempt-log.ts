@@ -1,6 +1,6 @@
 import type { AttemptErrorCode } from '#domain/states.js';
 import type { Queryable } from '../database.js';
-import { columns } from './sql.js';
+import { columns, spanOf } from './sql.js';
 
 export interface LoggedAttempt {
   deliveryId: string;
@@ -44,12 +44,7 @@ export async function loadAttempts(
        ) logged order by number desc limit $5
      ) attempt
      order by number`,
-    [
-      ...columns(deliveries, 'id', 'createdAt'),
-      new Date(Math.min(...times)),
-      new Date(Math.max(...times)),
-      latest,
-    ],
+    [...columns(deliveries, 'id', 'createdAt'), ...spanOf(times), latest],
   );
   return rows;
 }

@@ -1,6 +1,6 @@
 import { binaryArray } from '../binary-arrays.js';
 import type { Queryable } from '../database.js';
-import { toMs } from './sql.js';
+import { spanOf, toMs } from './sql.js';
 
 export interface EventBody {
   occurredAtMs: number;
@@ -17,7 +17,7 @@ export async function loadBodies(
   const { rows } = await database.query<{ eventSeq: number; occurredAtMs: number; data: string }>(
     `select event_seq as "eventSeq", ${toMs('occurred_at')} as "occurredAtMs", data from hookrail.event_bodies
      where event_seq = any($1::bigint[]) and created_at between $2 and $3`,
-    [binaryArray('bigint', [...seqs]), new Date(Math.min(...times)), new Date(Math.max(...times))],
+    [binaryArray('bigint', [...seqs]), ...spanOf(times)],
   );
   return new Map(
     rows.map(({ eventSeq, occurredAtMs, data }) => [eventSeq, { occurredAtMs, data: Buffer.from(data) }]),

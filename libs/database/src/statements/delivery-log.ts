@@ -1,5 +1,6 @@
 import { finalStatuses, openStatuses, type DeliveryStatus } from '#domain/states.js';
 import type { Queryable } from '../database.js';
+import { firstInLine } from './ordering.js';
 
 export interface LoggedDelivery {
   id: string;
@@ -15,6 +16,8 @@ export interface LoggedDelivery {
   createdAt: Date;
   nextAttemptAt: Date | null;
   finishedAt: Date | null;
+  /** The delivery at the head of its ordering key's line, while it waits there. */
+  waitingFor: string | null;
 }
 
 export interface DeliverySearch {
@@ -39,17 +42,21 @@ const SHARED_COLUMNS = `id, endpoint_id as "endpointId", event_seq as "eventSeq"
 
 const openIn = (source: string) => `
   select ${SHARED_COLUMNS}, ${OPEN_STATUS} as status,
-    case when lease_token is null then due_at end as "nextAttemptAt", null::timestamptz as "finishedAt"
-  from ${source}`;
+    case when lease_token is null then due_at end as "nextAttemptAt", null::timestamptz as "finishedAt",
+    case when due_at is null then nullif((
+      select id from (${firstInLine('open.endpoint_id', 'open.ordering_key')}) first
+    ), id) end as "waitingFor"
+  from ${source} open`;
 const OPEN = openIn('hookrail.open_deliveries');
 /** Deliveries that have been due since they arrived, under the names by which the due index orders them. */
 const UNTRIED = openIn(`(
   select id, endpoint_id, position as event_seq, event_id, type, ordering_key, is_test, attempt_count, resend_count,
     due_at as created_at, due_at, lease_token, cycle_failures
   from hookrail.open_deliveries where due_at <= now() + interval '1 s' and coalesce(due_at = created_at, false)
-) untried`);
+)`);
 const FINISHED = `
-  select ${SHARED_COLUMNS}, status, null::timestamptz as "nextAttemptAt", finished_at as "finishedAt"
+  select ${SHARED_COLUMNS}, status, null::timestamptz as "nextAttemptAt", finished_at as "finishedAt",
+    null::text as "waitingFor"
   from hookrail.finished_deliveries`;
 
 export async function findDelivery(

@@ -11,12 +11,12 @@ export interface EndpointHealth extends Health {
 
 /** Locks endpoints and reads their health. An endpoint that has been erased is left out. */
 export async function lockHealth(transaction: Queryable, ids: string[]): Promise<EndpointHealth[]> {
-  await lock(transaction, ids);
+  await lockEndpoints(transaction, ids);
   // A statement of its own, so that it sees what was committed during the wait for the locks.
   return read(transaction, ids);
 }
 
-const lock = statement<string[], object>(
+export const lockEndpoints = statement<string[], object>(
   'lock-health',
   (given) => `
     select from hookrail.endpoint_health where endpoint_id = any(${given.array('text', (ids) => ids)})

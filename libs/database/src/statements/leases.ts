@@ -20,6 +20,7 @@ export interface LeasedDelivery {
   type: string;
   orderingKey: string | null;
   isTest: boolean;
+  isOrdered: boolean;
   attemptCount: number;
   resendCount: number;
   cycleFailures: number;
@@ -54,7 +55,7 @@ export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-de
       end
     ) is true
     returning id, event_seq as "eventSeq", ${toMs('created_at')} as "createdAtMs", event_id as "eventId", type,
-      ordering_key as "orderingKey", is_test as "isTest", attempt_count as "attemptCount",
+      ordering_key as "orderingKey", is_test as "isTest", is_ordered as "isOrdered", attempt_count as "attemptCount",
       resend_count as "resendCount", cycle_failures as "cycleFailures", cycle_started_ms as "cycleStartedMs"`;
 });
 

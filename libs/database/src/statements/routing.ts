@@ -1,6 +1,6 @@
 import type { StoredOptions } from '#domain/endpoint-options.js';
 import type { EndpointStatus } from '#domain/states.js';
-import type { Queryable } from '../database.js';
+import type { Pool, Queryable } from '../database.js';
 
 /** The scope of the catalog's version. Every other scope is a workspace's id. */
 export const CATALOG_SCOPE = '';
@@ -71,4 +71,11 @@ export async function loadOffsets(database: Queryable): Promise<StoredOffset[]> 
     `select topic, partition, next_offset as "nextOffset", record_time_ms as timestamp from hookrail.topic_offsets`,
   );
   return rows;
+}
+
+/** Waits for the batches that routers have begun to store, each of which writes this table. */
+export async function awaitRouters(pool: Pool): Promise<void> {
+  await pool.transaction((transaction) =>
+    transaction.query(`set local lock_timeout = '2s'; lock table hookrail.topic_offsets in share mode`),
+  );
 }

@@ -15,16 +15,20 @@ export interface SendingEndpoint {
   policyDefinition: PolicyDefinition | null;
 }
 
+const POLICY = 'coalesce(endpoint.policy, (select policy from hookrail.workspaces where id = workspace_id))';
+
+/** SQL for the policy that holds for `endpoint`. */
+export const POLICY_COLUMNS = `${POLICY} as policy,
+  (select definition from hookrail.policies where name = ${POLICY}) as "policyDefinition"`;
+
 /** What a sender needs to know. Any change to it raises the version, which each lease checks. */
 export async function loadSendingEndpoints(database: Queryable, ids: string[]): Promise<SendingEndpoint[]> {
   const { rows } = await database.query<SendingEndpoint>({
     name: 'load-sending-endpoints',
     text: `
       select id, version, workspace_id as workspace, partition, url, credentials, options, held_ms as "heldMs",
-        chosen.policy, (select definition from hookrail.policies where name = chosen.policy) as "policyDefinition"
-      from hookrail.endpoints endpoint, lateral (
-        select coalesce(endpoint.policy, (select policy from hookrail.workspaces where id = workspace_id)) as policy
-      ) chosen
+        ${POLICY_COLUMNS}
+      from hookrail.endpoints endpoint
       where id = any($1) and deleted_at is null`,
     values: [ids],
   });

@@ -6,3 +6,17 @@ export const fromMs = (ms: string): string => `to_timestamp(${ms} / 1000::float8
 export function columns<Row>(rows: readonly Row[], ...fields: (keyof Row)[]): unknown[][] {
   return fields.map((field) => rows.map((row) => row[field]));
 }
+
+/** A due time of now. Rounding could put it after the lease that follows at once. */
+export const NOW = `date_trunc('milliseconds', statement_timestamp())`;
+
+/** SQL that returns the open deliveries that a statement wrote as pointers. */
+export const AS_POINTER = `
+  returning id as delivery, endpoint_id as endpoint, ${toMs('due_at')} as "dueAt", body_bytes as bytes,
+    (select partition from hookrail.endpoints where id = endpoint_id) as partition`;
+
+/** The first and last of some arrival times, by which the planner leaves out the other partitions. */
+export const spanOf = (timesMs: number[]): [Date, Date] => [
+  new Date(Math.min(...timesMs)),
+  new Date(Math.max(...timesMs)),
+];

@@ -1,5 +1,7 @@
-import type { Queryable } from '../database.js';
+import type { Pointer } from '#domain/pointer.js';
+import type { Pool, Queryable } from '../database.js';
 import { statement } from '../statement.js';
+import { changingLines } from './ordering.js';
 import { routingVersion, type StoredOffset } from './routing.js';
 import { columns, toMs } from './sql.js';
 
@@ -25,6 +27,7 @@ export interface NewDelivery {
   bytes: number;
   endpoint: string;
   epoch: number;
+  isOrdered: boolean;
 }
 
 export interface NewRejection {
@@ -55,7 +58,7 @@ export interface RoutedBatch {
 
 export type StoreResult =
   /** `repeats` numbers the events that were there already, and so made no deliveries. */
-  | { kind: 'stored'; arrivedAtMs: number; repeats: number[] }
+  | { kind: 'stored'; arrivedAtMs: number; repeats: number[]; heads: Pointer[] }
   | { kind: 'stale'; scopes: string[] }
   /** The database is further back than it was: it has been restored. */
   | { kind: 'rewound' }
@@ -87,7 +90,7 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
   // prettier-ignore
   const delivery = given.table('delivery', ({ deliveries }) => deliveries, {
     id: 'text', eventNumber: 'int', eventId: 'text', type: 'text', orderingKey: 'text', bytes: 'int',
-    endpoint: 'text', epoch: 'int',
+    endpoint: 'text', epoch: 'int', isOrdered: 'boolean',
   });
   // prettier-ignore
   const rejection = given.table('rejection', ({ rejections }) => rejections, {
@@ -138,9 +141,10 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
     ),
     deliveries as (
       insert into hookrail.open_deliveries
-        (id, event_seq, position, created_at, due_at, event_id, type, ordering_key, body_bytes, endpoint_id, epoch)
-      select id, seqs["eventNumber"], seqs["eventNumber"], arrived_at, arrived_at, "eventId", type, "orderingKey",
-        bytes, endpoint, epoch
+        (id, event_seq, position, created_at, due_at, event_id, type, ordering_key, body_bytes, endpoint_id, epoch,
+          is_ordered)
+      select id, seqs["eventNumber"], seqs["eventNumber"], arrived_at, case when not "isOrdered" then arrived_at end,
+        "eventId", type, "orderingKey", bytes, endpoint, epoch, "isOrdered"
       from new, ${delivery} where seqs["eventNumber"] > 0
     ),
     rejections as (
@@ -156,11 +160,15 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
 });
 
 /** Stores events, deliveries, rejections and offsets together, unless what they were routed by has changed. */
-export async function storeBatch(database: Queryable, batch: RoutedBatch): Promise<StoreResult> {
+export async function storeBatch(pool: Pool, batch: RoutedBatch): Promise<StoreResult> {
   try {
-    const { stale, rewound, arrivedAtMs, repeats } = (await store(database, batch))[0]!;
+    const lines = batch.deliveries.filter(({ isOrdered }) => isOrdered);
+    const [rows, heads] = await changingLines(pool, lines, (database) => store(database, batch));
+    const { stale, rewound, arrivedAtMs, repeats } = rows[0]!;
     if (rewound) return { kind: 'rewound' };
-    return stale.length > 0 ? { kind: 'stale', scopes: stale } : { kind: 'stored', arrivedAtMs, repeats };
+    return stale.length > 0
+      ? { kind: 'stale', scopes: stale }
+      : { kind: 'stored', arrivedAtMs, repeats, heads };
   } catch (error) {
     const { code, column } = error as { code?: string; column?: string };
     if (code === NOT_NULL_VIOLATION && column === 'digest') return { kind: 'conflict' };

@@ -1,48 +1,6 @@
-/** Deliveries that a person asks for. The caller holds the endpoint's lock. */
 import type { Pointer } from '#domain/pointer.js';
 import type { Queryable } from '../database.js';
-import { toMs } from './sql.js';
-
-const AS_POINTER = `
-  returning id as delivery, endpoint_id as endpoint, ${toMs('due_at')} as "dueAt", body_bytes as bytes,
-    (select partition from hookrail.endpoints where id = endpoint_id) as partition`;
-
-/** Rounding could put it after the lease that follows at once. */
-const NOW = `date_trunc('milliseconds', statement_timestamp())`;
-
-/** Opens a finished delivery for a new cycle. Returns nothing, and changes nothing, if its body has expired. */
-export async function reopenDelivery(
-  transaction: Queryable,
-  { id, eventSeq, createdAt }: { id: string; eventSeq: number; createdAt: Date },
-  bodyRetentionMs: number,
-): Promise<Pointer | undefined> {
-  const { rows } = await transaction.query<Pointer>(
-    `with body as (
-       -- Rewriting the row takes it from under a purge that has not seen this resend.
-       update hookrail.event_bodies set occurred_at = occurred_at
-       where event_seq = $2 and created_at = $3 and created_at > ${NOW} - $4 * interval '1 ms'
-       returning octet_length(data) as bytes
-     ), finished as (
-       delete from hookrail.finished_deliveries where id = $1 and created_at = $3 and exists (select from body)
-       returning *
-     ), success as (
-       insert into hookrail.attempts
-         (delivery_id, number, created_at, started_at, duration_ms, response_status, response_headers, stock_body)
-       select id, attempt_count, created_at, started_at, duration_ms, response_status, response_headers, stock_body
-       from finished where started_at is not null
-       on conflict do nothing
-     )
-     insert into hookrail.open_deliveries (id, endpoint_id, event_seq, event_id, type, ordering_key, created_at,
-       attempt_count, resend_count, body_bytes, due_at, position, epoch)
-     select id, endpoint_id, event_seq, event_id, type, ordering_key, created_at,
-       attempt_count, resend_count + 1, bytes, ${NOW}, nextval('hookrail.event_seq'),
-       (select epoch from hookrail.endpoints where id = endpoint_id)
-     from finished, body
-     ${AS_POINTER}`,
-    [id, eventSeq, createdAt, bodyRetentionMs],
-  );
-  return rows[0];
-}
+import { AS_POINTER } from './sql.js';
 
 export interface NewTest {
   id: string;
