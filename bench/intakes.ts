@@ -8,6 +8,7 @@ export interface BenchEvent {
   workspace: string;
   /** Where its workspace's endpoints are, for the baseline. */
   paths: string[];
+  orderingKey?: string;
   data: string;
 }
 
@@ -19,8 +20,10 @@ export interface Intake {
   close(): Promise<void>;
 }
 
-const asRecord = ({ id, workspace, data }: BenchEvent) =>
-  `{"id":"${id}","workspace":"${workspace}","type":"${TYPE}","data":${data}}`;
+function asRecord({ id, workspace, orderingKey, data }: BenchEvent): string {
+  const key = orderingKey ? `"orderingKey":"${orderingKey}",` : '';
+  return `{"id":"${id}","workspace":"${workspace}","type":"${TYPE}",${key}"data":${data}}`;
+}
 
 function poster(origin: string) {
   const pool = new Pool(origin, { connections: 64 });

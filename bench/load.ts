@@ -32,6 +32,7 @@ export class Load {
     private readonly sink: Sink,
     private readonly intake: Intake,
     private readonly audiences: Audience[],
+    private readonly keys?: number,
   ) {}
 
   /** As fast as they are taken. */
@@ -65,6 +66,7 @@ export class Load {
       id: `${this.run}-${number}`,
       workspace,
       paths,
+      orderingKey: this.keys ? `key-${number % this.keys}` : undefined,
       data: `{"n":${number},${payments[number % payments.length]}`,
     };
   }

@@ -2,12 +2,13 @@ import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { z } from 'zod';
 import { startRig } from './rig.js';
+import { flowWorkloads } from './flow.js';
 import { isolationWorkloads } from './isolation.js';
 import { listWorkloads } from './lists.js';
 import { throughputWorkloads } from './throughput.js';
 import { median } from './workload.js';
 
-const workloads = { ...throughputWorkloads, ...isolationWorkloads, ...listWorkloads };
+const workloads = { ...throughputWorkloads, ...isolationWorkloads, ...flowWorkloads, ...listWorkloads };
 
 const count = (text: string) => z.coerce.number().int().positive().parse(text);
 const command = new Command('npm run bench --')

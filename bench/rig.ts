@@ -14,6 +14,8 @@ export interface Run {
   events: number;
   /** Without it, events are published as fast as they are taken. */
   perSecond?: number;
+  /** How many ordering keys the events take in turn. Without it, they have none. */
+  keys?: number;
   /** Runs after the warm-up and before the clock starts. */
   prepare?: () => Promise<unknown>;
 }
@@ -68,9 +70,10 @@ export async function startRig(settings: Environment = {}) {
   return {
     stack,
     sink,
+    peakMegabytes: () => peakMegabytes(stack.dispatcher.pid),
     load: (audiences: Audience[]) => new Load(sink, intakes.kafka, audiences),
 
-    async audiences(workspaces: number, endpoints: number, manner: Manner): Promise<Audience[]> {
+    async audiences(workspaces: number, endpoints: number, manner: Manner, fields = {}): Promise<Audience[]> {
       const made: Audience[] = [];
       while (made.length < workspaces) {
         const workspace = await stack.workspace({ endpointLimit: endpoints });
@@ -78,7 +81,7 @@ export async function startRig(settings: Environment = {}) {
         for (const path of paths) {
           await stack.ok('POST', '/endpoints', {
             workspace,
-            body: { url: origin + path, eventTypes: ['*'] },
+            body: { url: origin + path, eventTypes: ['*'], ...fields },
           });
         }
         made.push({ workspace, paths });
@@ -86,8 +89,8 @@ export async function startRig(settings: Environment = {}) {
       return made;
     },
 
-    async measure({ via, audiences, events, perSecond, prepare }: Run) {
-      const load = new Load(sink, intakes[via], audiences);
+    async measure({ via, audiences, events, perSecond, keys, prepare }: Run) {
+      const load = new Load(sink, intakes[via], audiences, keys);
       const fanOut = audiences[0]!.paths.length;
       const deliveries = events * fanOut;
       const warmUp = Math.max(audiences.length, Math.round(events / 5));

@@ -13,6 +13,7 @@ export type Manner = 'quick' | 'slow' | 'hanging' | 'flooded';
 /** The receiver of every workload. It times each distinct delivery from the call that published its event. */
 export class Sink {
   latencies: number[] = [];
+  arrivedAt: number[] = [];
   lastArrival = 0;
   private readonly publishedAt: number[] = [];
   private readonly seen = new Set<string>();
@@ -49,6 +50,7 @@ export class Sink {
 
   reset(): void {
     this.latencies = [];
+    this.arrivedAt = [];
     this.seen.clear();
   }
 
@@ -66,6 +68,7 @@ export class Sink {
     const before = this.seen.size;
     if (this.seen.add(`${number}${path}`).size === before) return;
     this.lastArrival = performance.now();
+    this.arrivedAt.push(this.lastArrival);
     this.latencies.push(this.lastArrival - this.publishedAt[number]!);
   }
 }

@@ -21,6 +21,7 @@ async function newCustomer() {
     endpoints: endpoint.id,
     deliveries: delivery.id,
     events: eventId,
+    jobs: (await ok('POST', `/endpoints/${endpoint.id}/recover`, { workspace })).id,
     'event-types': TYPE,
   };
   const [key, readKey] = [
@@ -58,7 +59,7 @@ const ajv = formats.default(new Ajv2020({ strict: false }));
 
 it("opens to workspace keys only the paths of a workspace's own things, and the catalog to read", () => {
   const roots = (access: Route['access']) => new Set(routesFor(access).map(({ path }) => path.split('/')[1]));
-  expect(roots('workspace')).toEqual(new Set(['endpoints', 'deliveries', 'events']));
+  expect(roots('workspace')).toEqual(new Set(['endpoints', 'deliveries', 'events', 'jobs']));
   expect(roots('any-key')).toEqual(new Set(['event-types']));
   expect(routesFor('any-key').filter(({ method }) => method !== 'GET')).toEqual([]);
   expect(routes).toContainEqual({ method: 'POST', path: '/events', access: 'operator' });

@@ -85,6 +85,7 @@ const rows: Record<ProblemCode, [status: number, provoke: () => Promise<Answer>]
   API_KEY_NOT_FOUND: [404, () => call('DELETE', `/workspaces/${workspace}/api-keys/none`)],
   EVENT_NOT_FOUND: [404, () => call('GET', '/events/none', { workspace })],
   EVENT_TYPE_NOT_FOUND: [404, () => call('GET', '/event-types/none')],
+  JOB_NOT_FOUND: [404, () => call('GET', '/jobs/none', { workspace })],
   POLICY_NOT_FOUND: [404, () => call('GET', '/policies/none')],
   REJECTED_EVENT_NOT_FOUND: [404, () => call('GET', '/rejected-events/none')],
   WORKSPACE_NOT_FOUND: [
@@ -114,6 +115,15 @@ const rows: Record<ProblemCode, [status: number, provoke: () => Promise<Answer>]
       await held.release();
       expect((await first).status).toBe(201);
       return twin;
+    },
+  ],
+  JOB_LIMIT_REACHED: [
+    409,
+    async () => {
+      const { id, workspace } = await stack.endpoint();
+      const recover = () => call('POST', `/endpoints/${id}/recover`, { workspace });
+      await Promise.all(Array.from({ length: 10 }, recover));
+      return recover();
     },
   ],
   POLICY_BUILT_IN: [409, () => call('PUT', '/policies/standard')],

@@ -47,3 +47,16 @@ export async function tablesHolding(stack: Stack, text: string): Promise<string[
   ]);
   return rows.map(({ name }) => name);
 }
+
+/** A job, once it has ended. */
+export const endOf = (stack: Stack, { workspace }: { workspace: string }, { id }: { id: string }) =>
+  until(`the job ${id} to end`, async () => {
+    const job = await stack.ok('GET', `/jobs/${id}`, { workspace });
+    return job.status !== 'RUNNING' && job;
+  });
+
+export const untilAllFinished = (stack: Stack, { id }: { id: string }) =>
+  until('all deliveries to finish', async () => {
+    const open = await stack.sql('select from hookrail.open_deliveries where endpoint_id = $1 limit 1', [id]);
+    return open.length === 0;
+  });

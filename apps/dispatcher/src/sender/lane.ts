@@ -70,7 +70,7 @@ export class Lane {
   aimAt(target: Target): void {
     const { maxInFlight, rateLimit } = target.options;
     this.target = target;
-    this.width = Math.min(this.width, maxInFlight);
+    this.width = Math.min(Math.max(this.width, FIRST_WIDTH), maxInFlight);
     if (rateLimit === null) this.allowance = undefined;
     else (this.allowance ??= new Allowance(rateLimit)).perSecond = rateLimit;
     clearTimeout(this.timer);

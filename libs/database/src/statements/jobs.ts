@@ -99,7 +99,7 @@ export async function hasDueDeliveries(
   count: number,
 ): Promise<boolean> {
   const { rows } = await database.query(
-    `select from hookrail.open_deliveries where endpoint_id = $1 and due_at <= now()
+    `select from hookrail.open_deliveries where endpoint_id = $1 and due_at <= statement_timestamp()
      order by due_at, position offset $2 limit 1`,
     [endpoint, count - 1],
   );

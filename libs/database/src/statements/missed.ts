@@ -50,7 +50,7 @@ function unsuccessful(limit: number): string {
     where endpoint_id = $1 and status = '${status}' and not is_test and ${page('event_seq', limit)})`;
   // Those that are moving are listed too, so that no page has to search through all of them.
   return `${ended('FAILED')} union all ${ended('CANCELLED')} union all (
-    select ${columns}, case when due_at > now() then 'waiting' else 'moving' end from hookrail.open_deliveries
+    select ${columns}, case when due_at > statement_timestamp() then 'waiting' else 'moving' end from hookrail.open_deliveries
     where endpoint_id = $1 and due_at is distinct from created_at and ${page('event_seq', limit)})`;
 }
 

@@ -99,7 +99,7 @@ export async function bringForward(transaction: Queryable, ids: string[]): Promi
   const { rows } = await transaction.query<Pointer>(
     `update hookrail.open_deliveries set due_at = ${NOW} where id = any(array(
        select id from hookrail.open_deliveries
-       where id = any($1) and coalesce(due_at > now() and lease_token is null, false) for update skip locked
+       where id = any($1) and coalesce(due_at > statement_timestamp() and lease_token is null, false) for update skip locked
      )) ${AS_POINTER}`,
     [ids],
   );

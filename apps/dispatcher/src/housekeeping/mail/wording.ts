@@ -44,7 +44,7 @@ const en: Wording = {
       headline: 'A webhook endpoint was disabled',
       whatHappened: `The endpoint below was disabled because webhooks for ${workspace} were failing there. Its unfinished deliveries were cancelled, and new events are not sent to it.`,
       whatToDo:
-        'Enabling it does not resend what it missed. Once the endpoint works, enable it again in your webhook settings or through the API:',
+        'Once the endpoint works, enable it again in your webhook settings or through the API. To get what it missed, choose to catch up (catchUp) as you do:',
     }),
   },
   labels: {
@@ -82,7 +82,7 @@ const ptBR: Wording = {
       headline: 'Um endpoint de webhook foi desativado',
       whatHappened: `O endpoint abaixo foi desativado porque os webhooks de ${workspace} estavam falhando. As entregas pendentes foram canceladas, e novos eventos não são enviados a ele.`,
       whatToDo:
-        'A reativação não reenvia o que deixou de ser entregue. Quando o endpoint voltar a funcionar, reative-o nas configurações de webhooks ou pela API:',
+        'Quando o endpoint voltar a funcionar, reative-o nas configurações de webhooks ou pela API. Para receber o que deixou de ser entregue, peça a recuperação (catchUp) ao reativar:',
     }),
   },
   labels: {
