@@ -10,13 +10,14 @@ export interface DueJob {
   id: string;
   endpoint: string;
   hasBegun: boolean;
+  isDryRun: boolean;
   /** Until its next step; 0 or less once that is due. */
   leftMs: number;
 }
 
 export async function findNextJob(database: Queryable): Promise<DueJob | undefined> {
   const { rows } = await database.query<DueJob>(
-    `select id, endpoint_id as endpoint, walk is not null as "hasBegun",
+    `select id, endpoint_id as endpoint, walk is not null as "hasBegun", is_dry_run as "isDryRun",
        ${toMs('next_step_at')} - ${toMs('now()')} as "leftMs"
      from hookrail.jobs where status = 'RUNNING' order by next_step_at limit 1`,
   );
@@ -43,9 +44,10 @@ export interface RunningJob {
 
 export async function lockJob(
   transaction: Queryable,
-  { id, endpoint }: DueJob,
+  { id, endpoint, hasBegun, isDryRun }: DueJob,
 ): Promise<RunningJob | undefined> {
-  await lockEndpoints(transaction, [endpoint]);
+  // Outcomes wait for this lock, so a step that only counts does without it.
+  if (hasBegun && !isDryRun) await lockEndpoints(transaction, [endpoint]);
   const { rows } = await transaction.query<RunningJob>(
     `select job.id, kind, is_dry_run as "isDryRun", ${toMs('since')} as "sinceMs", ${toMs('until')} as "untilMs",
        walk, counts, endpoint.id as endpoint, event_types as "eventTypes", options, ${POLICY_COLUMNS},
@@ -53,8 +55,8 @@ export async function lockJob(
        case when deleted_at is not null then 'deleted' when endpoint.status = 'DISABLED_FAILING' then 'disabled'
          when held_since is not null then 'held' else 'open' end as state
      from hookrail.jobs job join hookrail.endpoints endpoint on endpoint.id = endpoint_id
-     where job.id = $1 and job.status = 'RUNNING' for update of job`,
-    [id],
+     where job.id = $1 and job.status = 'RUNNING' and (walk is not null) = $2 for update of job`,
+    [id, hasBegun],
   );
   return rows[0];
 }

@@ -16,7 +16,7 @@ const REST_WHILE_HELD_MS = 1000;
 
 export type Step = JobProgress & { pointers?: Pointer[] };
 
-/** Takes a job one chunk further, under its endpoint's lock. */
+/** Takes a job one chunk further. */
 export async function takeStep(
   transaction: Queryable,
   job: RunningJob,
