@@ -38,6 +38,8 @@ import { PoliciesService } from './policies/policies.service.js';
 import { ProblemFilter } from './problems/problem.filter.js';
 import { RejectedEventsController } from './rejected-events/rejected-events.controller.js';
 import { RejectedEventsService } from './rejected-events/rejected-events.service.js';
+import { StatsController } from './stats/stats.controller.js';
+import { StatsService } from './stats/stats.service.js';
 import { BodyRetention } from './storage/body-retention.js';
 import { DatabaseConnection } from './storage/database-connection.js';
 import { EventsTopic } from './storage/events-topic.js';
@@ -57,6 +59,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     JobsController,
     PoliciesController,
     RejectedEventsController,
+    StatsController,
     WorkspacesController,
   ],
   providers: [
@@ -87,6 +90,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     PoliciesService,
     RateLimit,
     RejectedEventsService,
+    StatsService,
     WorkspaceKeys,
     WorkspacesService,
   ],

@@ -17,6 +17,7 @@ import { recordFailures } from './failures.js';
 import { Lanes } from './lanes.js';
 import { isSuccess, type Outcome } from './outcome.js';
 import { Ownership } from './ownership.js';
+import { Tally } from './tally.js';
 
 const MOST_PER_WRITE = 1000;
 /** Past this many outcomes waiting for the database, no more requests start. */
@@ -41,6 +42,7 @@ export class Recorder {
     private readonly lanes: Lanes,
     private readonly ownership: Ownership,
     private readonly clock: Clock,
+    private readonly tally: Tally,
   ) {}
 
   get isBackedUp(): boolean {
@@ -57,6 +59,7 @@ export class Recorder {
     const timer = setTimeout(() => this.givingUp.abort(), SHUTDOWN_GRACE_MS);
     await this.batcher.drained();
     clearTimeout(timer);
+    await this.tally.close();
     if (this.unrecorded > 0)
       throw new Error(`${this.unrecorded} outcomes were not recorded, and will be sent again`);
   }
@@ -90,6 +93,7 @@ export class Recorder {
       this.climbLadder(others, moved);
       this.sendOn(heads);
     }
+    this.tally.add(outcomes);
     metrics.attempts.inc({ outcome: 'success' }, successes.length);
     metrics.attempts.inc({ outcome: 'failure' }, outcomes.length - successes.length);
   }

@@ -8,9 +8,10 @@ import { Recorder } from './recorder.js';
 import { SenderController } from './sender.controller.js';
 import { Sender } from './sender.js';
 import { Sweep } from './sweep.js';
+import { Tally } from './tally.js';
 
 @Module({
   controllers: [SenderController],
-  providers: [Sender, Lanes, LaneFeeder, Leaser, Attempts, Recorder, Ownership, Sweep],
+  providers: [Sender, Lanes, LaneFeeder, Leaser, Attempts, Recorder, Ownership, Sweep, Tally],
 })
 export class SenderModule {}

@@ -92,3 +92,18 @@ export async function expireJobs(database: Queryable, cutoff: Date, signal: Abor
   const oldest = `select id from hookrail.jobs where finished_at < $1 limit ${CHUNK}`;
   await repeat(database, `delete from hookrail.jobs where id = any(array(${oldest}))`, [cutoff], signal);
 }
+
+/** An hour's figures go once all of that hour has expired. */
+export async function expireEndpointHours(
+  database: Queryable,
+  cutoff: Date,
+  signal: AbortSignal,
+): Promise<void> {
+  const oldest = `select ctid from hookrail.endpoint_hours where hour <= $1::timestamptz - interval '1 hour' limit ${CHUNK}`;
+  await repeat(
+    database,
+    `delete from hookrail.endpoint_hours where ctid = any(array(${oldest}))`,
+    [cutoff],
+    signal,
+  );
+}

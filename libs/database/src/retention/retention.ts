@@ -2,7 +2,13 @@ import type { Settings } from '#runtime/settings.js';
 import type { Database } from '../database.js';
 import { partitionedTables } from '../time-partitions.js';
 import { expirePartitions } from './expire-partitions.js';
-import { expireDeletedEndpoints, expireEvents, expireJobs, expireRejections } from './expire-rows.js';
+import {
+  expireDeletedEndpoints,
+  expireEndpointHours,
+  expireEvents,
+  expireJobs,
+  expireRejections,
+} from './expire-rows.js';
 import { Pass } from './pass.js';
 
 export type RetentionSettings = Pick<Settings, 'HOOKRAIL_BODY_RETENTION' | 'HOOKRAIL_LOG_RETENTION'>;
@@ -28,6 +34,7 @@ export async function enforceRetention(
       ),
       () => expireRejections(database.general, cutoffs, signal),
       () => expireJobs(database.general, cutoffs.log, signal),
+      () => expireEndpointHours(database.general, cutoffs.log, signal),
       () => expireEvents(database.general, cutoffs.log, signal),
       () => expireDeletedEndpoints(database.general, cutoffs.log, signal),
     ];

@@ -6,6 +6,7 @@ import { configurationTables } from './configuration.js';
 import { deliveryTables } from './deliveries.js';
 import { eventTables } from './events.js';
 import { jobTables } from './jobs.js';
+import { statsTables } from './stats.js';
 import { triggers } from './triggers.js';
 
 export class CreateSchema1798848000000 implements MigrationInterface {
@@ -17,6 +18,7 @@ export class CreateSchema1798848000000 implements MigrationInterface {
       deliveryTables,
       alertTables,
       jobTables,
+      statsTables,
       accessTables,
     ])
       await runner.query(part);

@@ -35,7 +35,7 @@ export interface DeliverySearch {
   limit: number;
 }
 
-const OPEN_STATUS = `case when lease_token is not null then 'SENDING' when cycle_failures > 0 then 'RETRYING' else 'PENDING' end`;
+export const OPEN_STATUS = `case when lease_token is not null then 'SENDING' when cycle_failures > 0 then 'RETRYING' else 'PENDING' end`;
 const SHARED_COLUMNS = `id, endpoint_id as "endpointId", event_seq as "eventSeq", event_id as "eventId", type,
   ordering_key as "orderingKey", is_test as "isTest", attempt_count as "attemptCount",
   resend_count as "resendCount", created_at as "createdAt"`;

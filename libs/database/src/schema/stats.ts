@@ -1,0 +1,18 @@
+import { NAME, TIME } from './columns.js';
+
+/** Attempts summed up by the hour in which they started, so that figures need no look at the log. */
+export const statsTables = `
+create table hookrail.endpoint_hours (
+  hour ${TIME} not null,
+  succeeded bigint not null,
+  failed bigint not null,
+  exhausted bigint not null,
+  total_ms bigint not null,
+  max_ms integer not null,
+  endpoint_id ${NAME} not null references hookrail.endpoints on delete cascade,
+  histogram bigint[] not null,
+  primary key (endpoint_id, hour)
+) with (fillfactor = 70);
+-- For reading across endpoints, and for retention. No index covers a count, so adding writes no index entry.
+create index on hookrail.endpoint_hours (hour);
+`;
