@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from 'node:http';
+import { createServer as createSecureServer, type ServerOptions } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { until } from './until.js';
 
@@ -17,10 +18,10 @@ export interface Received {
 /** A status, no answer at all, or a function that returns either or answers through `response` itself. */
 export type Reply = number | 'never' | ((request: Received) => unknown);
 
-/** A loopback HTTP server that keeps what it gets. */
-export async function startReceiver(reply: Reply = 200, host = '127.0.0.1') {
+/** A loopback HTTP server that keeps what it gets. With `tls` it speaks HTTPS. */
+export async function startReceiver(reply: Reply = 200, host = '127.0.0.1', tls?: ServerOptions) {
   const requests: Received[] = [];
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+  const listener: RequestListener = (request, response) => {
     const chunks: Buffer[] = [];
     request.on('data', (chunk) => chunks.push(chunk)).on('end', () => void answer());
 
@@ -40,14 +41,17 @@ export async function startReceiver(reply: Reply = 200, host = '127.0.0.1') {
       const status = typeof receiver.reply === 'function' ? await receiver.reply(received) : receiver.reply;
       if (typeof status === 'number') response.writeHead(status).end();
     }
-  });
+  };
+  const server = tls
+    ? createSecureServer({ requestTimeout: 0, ...tls }, listener)
+    : createServer({ requestTimeout: 0 }, listener);
   await once(server.listen({ port: 0, host, backlog: 4096 }), 'listening');
   const { port } = server.address() as AddressInfo;
 
   const receiver = {
     server,
     port,
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${port}/hook`,
+    url: `${tls ? 'https' : 'http'}://${host.includes(':') ? `[${host}]` : host}:${port}/hook`,
     reply,
     requests,
     /** The requests so far, once there are at least `count`. */

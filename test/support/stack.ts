@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { ServerOptions } from 'node:https';
 import pg from 'pg';
 import { inject } from 'vitest';
 import { Cluster } from '#kafka/cluster.js';
@@ -89,8 +90,8 @@ export async function startStack(options: StackOptions = {}) {
     output: () => servers.map((server) => server.output()).join(''),
     sql: async (text: string, values?: unknown[]) => (await pool.query(text, values)).rows,
 
-    async receiver(reply?: Reply, host?: string) {
-      const receiver = await startReceiver(reply, host);
+    async receiver(reply?: Reply, host?: string, tls?: ServerOptions) {
+      const receiver = await startReceiver(reply, host, tls);
       receivers.push(receiver);
       return receiver;
     },

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { basicLogin, type EndpointAuth } from './endpoint-auth.js';
 import { SECRET_PREFIX } from './signing.js';
 
 /** Everything secret about an endpoint. It is stored as one sealed value, owned by the endpoint's id. */
@@ -9,6 +10,7 @@ export interface Credentials {
   headers: Record<string, string>;
   /** From the URL, still percent-encoded. The stored URL has none. */
   userinfo?: { username: string; password: string };
+  auth?: EndpointAuth;
 }
 
 /** Shorter query values are more likely words than tokens. */
@@ -23,7 +25,7 @@ export function credentialHeaders({ headers, userinfo }: Credentials): Record<st
 
 /** Every text that must not reach the log, should the receiver echo it. */
 export function secretTexts(credentials: Credentials, url: URL): string[] {
-  const { secret, previous, userinfo } = credentials;
+  const { secret, previous, userinfo, auth } = credentials;
   const secrets = previous ? [secret, previous.secret] : [secret];
   const login = userinfo ? [userinfo.username, userinfo.password] : [];
   return [
@@ -33,9 +35,15 @@ export function secretTexts(credentials: Credentials, url: URL): string[] {
       value,
       ...partsOf(name, value),
     ]),
-    ...[...url.searchParams.values()].filter((value) => value.length >= SHORTEST_QUERY_SECRET),
+    ...querySecrets(url),
+    ...(auth?.type === 'oauth2'
+      ? [auth.clientSecret, basicLogin(auth), ...querySecrets(new URL(auth.tokenUrl))]
+      : []),
   ];
 }
+
+const querySecrets = (url: URL) =>
+  [...url.searchParams.values()].filter((value) => value.length >= SHORTEST_QUERY_SECRET);
 
 /** Receivers also echo a token without its scheme, a login decoded, and cookies one by one. */
 function partsOf(name: string, value: string): string[] {

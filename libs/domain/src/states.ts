@@ -17,6 +17,7 @@ export const attemptErrorCodes = [
   'TLS_ERROR',
   'INVALID_RESPONSE',
   'ADDRESS_FORBIDDEN',
+  'TOKEN_ERROR',
   'OUTCOME_UNKNOWN',
 ] as const;
 export type AttemptErrorCode = (typeof attemptErrorCodes)[number];

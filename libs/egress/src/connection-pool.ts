@@ -1,12 +1,13 @@
 import { Connection } from './connection.js';
 import type { Destinations } from './destinations.js';
+import { routeKey, type Route } from './tls-identity.js';
 
 /**
- * Kept-alive connections by origin, bounded over all origins. undici's own pool searches all of its
- * connections for each request, and cannot be asked for a new one.
+ * Kept-alive connections by origin and identity, bounded over all of them. undici's own pool searches all
+ * of its connections for each request, and cannot be asked for a new one.
  */
 export class ConnectionPool {
-  private readonly idleByOrigin = new Map<string, Connection[]>();
+  private readonly idleByKey = new Map<string, Connection[]>();
   /** Longest idle first. */
   private readonly idle = new Set<Connection>();
   private busy = 0;
@@ -17,20 +18,20 @@ export class ConnectionPool {
   ) {}
 
   /** The most recently used connection, which lets the others go idle and close. */
-  take(url: URL): Connection {
-    const connection = this.idleByOrigin.get(url.origin)?.at(-1);
-    if (!connection) return this.open(url);
+  take(route: Route): Connection {
+    const connection = this.idleByKey.get(routeKey(route))?.at(-1);
+    if (!connection) return this.open(route);
     this.forget(connection);
     this.busy++;
     return connection;
   }
 
-  open(url: URL): Connection {
+  open(route: Route): Connection {
     if (++this.busy + this.idle.size > this.maxSockets) {
       const [longestIdle] = this.idle;
       if (longestIdle) this.closeIdle(longestIdle);
     }
-    const connection = new Connection(url, this.destinations);
+    const connection = new Connection(route, this.destinations);
     connection.client.on('disconnect', () => this.closeIdle(connection));
     return connection;
   }
@@ -39,9 +40,9 @@ export class ConnectionPool {
     this.busy--;
     connection.isReused = true;
     this.idle.add(connection);
-    const others = this.idleByOrigin.get(connection.url.origin);
+    const others = this.idleByKey.get(connection.key);
     if (others) others.push(connection);
-    else this.idleByOrigin.set(connection.url.origin, [connection]);
+    else this.idleByKey.set(connection.key, [connection]);
   }
 
   discard(connection: Connection): void {
@@ -59,10 +60,10 @@ export class ConnectionPool {
 
   private forget(connection: Connection): boolean {
     if (!this.idle.delete(connection)) return false;
-    const { origin } = connection.url;
-    const others = this.idleByOrigin.get(origin)!;
+    const { key } = connection;
+    const others = this.idleByKey.get(key)!;
     others.splice(others.lastIndexOf(connection), 1);
-    if (others.length === 0) this.idleByOrigin.delete(origin);
+    if (others.length === 0) this.idleByKey.delete(key);
     return true;
   }
 }

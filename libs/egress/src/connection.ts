@@ -3,6 +3,7 @@ import { connect as connectTls, createSecureContext, type SecureContext } from '
 import { LRUCache } from 'lru-cache';
 import { Client, type buildConnector } from 'undici';
 import { hostOf, type Destinations } from './destinations.js';
+import { routeKey, type Route, type TlsIdentity } from './tls-identity.js';
 
 /** Marks an error met during the TLS handshake. */
 export class TlsError extends Error {}
@@ -12,12 +13,16 @@ const STATUS_AT = CONTINUE.indexOf('100');
 const DIGIT_ONE = 0x31;
 
 const tlsSessions = new LRUCache<string, Buffer>({ max: 2000 });
-/** Building a context reads every trusted certificate, so all connections share one. */
+/** Building a context reads every trusted certificate, so connections without an identity share one. */
 let secureContext: SecureContext | undefined;
 
 /** One HTTP connection, which only ever opens sockets to addresses that the guard has passed. */
 export class Connection {
   readonly client: Client;
+  /** Only requests with this key may use the connection, or resume its TLS session. */
+  readonly key: string;
+  private readonly url: URL;
+  private readonly identity: TlsIdentity | undefined;
   /** Whether the current socket has carried a request, so that the receiver may be about to close it. */
   isReused = false;
   isResolving = false;
@@ -26,10 +31,13 @@ export class Connection {
   private socket: Socket | undefined;
 
   constructor(
-    readonly url: URL,
+    route: Route,
     private readonly destinations: Destinations,
   ) {
-    this.client = new Client(url.origin, {
+    this.key = routeKey(route);
+    this.url = route.url;
+    this.identity = route.identity;
+    this.client = new Client(route.url.origin, {
       // The request's one deadline covers all of these.
       headersTimeout: 0,
       bodyTimeout: 0,
@@ -44,7 +52,7 @@ export class Connection {
   }
 
   private async open(connected: buildConnector.Callback): Promise<void> {
-    const { url } = this;
+    const { url, key, identity } = this;
     this.isReused = false;
     this.isResolving = true;
     const addresses = await this.destinations.addressesOf(url);
@@ -68,9 +76,9 @@ export class Connection {
           ...options,
           servername: isIP(host) ? undefined : host,
           ALPNProtocols: ['http/1.1'],
-          secureContext: (secureContext ??= createSecureContext()),
-          session: tlsSessions.get(url.host),
-        }).on('session', (session) => tlsSessions.set(url.host, session))
+          secureContext: identity?.context ?? (secureContext ??= createSecureContext()),
+          session: tlsSessions.get(key),
+        }).on('session', (session) => tlsSessions.set(key, session))
       : connectTcp(options));
 
     let isShakingHands = false;

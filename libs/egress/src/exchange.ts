@@ -4,16 +4,18 @@ import type { ConnectionPool } from './connection-pool.js';
 import { describeFailure, isClosedByReceiver, isOwnFault, type Failure } from './failures.js';
 import { DnsError } from './name-resolver.js';
 import { Overdue } from './overdue.js';
+import type { Route } from './tls-identity.js';
 
 const overdue = new Overdue();
 
-export interface OutgoingRequest {
-  url: URL;
+export interface OutgoingRequest extends Route {
   /** Names and values in turn. */
   headers: string[];
   body: Buffer;
   /** One deadline for everything from the name lookup to the end of the body. */
   timeoutMs: number;
+  /** How much of the timeout earlier requests of the same attempt have used. */
+  spentMs?: number;
   /** Reading stops, and the connection closes, past this many bytes of the response body. */
   maxResponseBytes: number;
 }
@@ -43,8 +45,9 @@ export class Exchange {
     private readonly request: OutgoingRequest,
     private readonly onAnswer: OnAnswer,
   ) {
-    this.deadline = setTimeout(() => overdue.add(() => this.timeOut()), request.timeoutMs);
-    this.connection = pool.take(request.url);
+    const leftMs = Math.max(1, request.timeoutMs - Math.floor(request.spentMs ?? 0));
+    this.deadline = setTimeout(() => overdue.add(() => this.timeOut()), leftMs);
+    this.connection = pool.take(request);
     this.send();
   }
 
@@ -77,12 +80,13 @@ export class Exchange {
     if (this.connection.isReused && isClosedByReceiver(error)) {
       // The receiver closed an idle connection just as it was taken. The new one is not reused, so this is once.
       this.pool.discard(this.connection);
-      this.connection = this.pool.open(this.request.url);
+      this.connection = this.pool.open(this.request);
       return this.send();
     }
     this.end(false);
     if (isOwnFault(error)) this.onAnswer(error);
-    else this.onAnswer({ kind: 'unreachable', ...describeFailure(error) });
+    else
+      this.onAnswer({ kind: 'unreachable', ...describeFailure(error, this.request.identity !== undefined) });
   }
 
   private send(): void {

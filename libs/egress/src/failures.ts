@@ -28,7 +28,7 @@ export const isOwnFault = (error: Error): boolean => OUT_OF_RESOURCES.has(codeOf
 export const isClosedByReceiver = (error: Error): boolean => CLOSED.has(codeOf(error));
 
 /** Words for the delivery log. Addresses stay out of them, since customers read it. */
-export function describeFailure(error: Error): Failure {
+export function describeFailure(error: Error, hasClientCertificate = false): Failure {
   const code = codeOf(error);
   if (error instanceof ForbiddenAddressError) return { code: 'ADDRESS_FORBIDDEN', message: error.message };
   if (error instanceof DnsError) return { code: 'DNS_ERROR', message: error.message };
@@ -41,5 +41,8 @@ export function describeFailure(error: Error): Failure {
     return { code: 'INVALID_RESPONSE', message: `The answer is not valid HTTP: ${error.message}` };
   }
   const fault = CLOSED.has(code) ? 'The connection was closed before an answer came' : connectionFaults[code];
-  return { code: 'CONNECTION_ERROR', message: `${fault ?? 'The connection failed'} (${code})` };
+  // Some servers hang up on a certificate without saying why.
+  const hint =
+    hasClientCertificate && CLOSED.has(code) ? '; the client certificate may have been refused' : '';
+  return { code: 'CONNECTION_ERROR', message: `${fault ?? 'The connection failed'} (${code})${hint}` };
 }

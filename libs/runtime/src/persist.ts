@@ -10,11 +10,13 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /** Fails if the answer takes too long. The work behind it is not stopped. */
-export async function withinTime<Result>(answer: Promise<Result> | Result, ms: number): Promise<Result> {
+export async function withinTime<Result>(
+  answer: Promise<Result> | Result,
+  ms: number,
+  late = () => new Error('No answer'),
+): Promise<Result> {
   let timer;
-  const silence = new Promise<never>(
-    (_, reject) => (timer = setTimeout(() => reject(new Error('No answer')), ms)),
-  );
+  const silence = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(late()), ms)));
   try {
     return await Promise.race([answer, silence]);
   } finally {

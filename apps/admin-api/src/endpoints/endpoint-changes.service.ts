@@ -11,6 +11,7 @@ import type { WorkspaceCaller } from '../auth/caller.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
+import { checkAuth } from './auth/check-auth.js';
 import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointChanges, EndpointResponse, Rotation } from './endpoints.schemas.js';
 import { EndpointsService } from './endpoints.service.js';
@@ -35,12 +36,14 @@ export class EndpointChangesService {
     const { policy = seen.policy, url = seen.url } = changes;
     if (policy !== seen.policy) await this.rules.checkPolicy(caller, policy);
     if (url !== seen.url) await this.rules.checkDestination(url);
+    await this.rules.checkTokenUrl(changes.auth, seen.auth);
     const eventTypes =
       changes.eventTypes && (await this.rules.checkEventTypes(changes.eventTypes, seen.eventTypes));
 
     const changed = await this.change(workspaceId, id, (endpoint, stored) => {
       const given = unmasked(changes, endpoint.url, stored);
       const { url: bareUrl, ...secrets } = this.rules.checkCredentials(given.url, given.headers);
+      const auth = checkAuth(changes.auth, { url: bareUrl, ...secrets }, stored.auth);
       return {
         url: bareUrl,
         description: changes.description,
@@ -48,7 +51,7 @@ export class EndpointChangesService {
         policy: policy === seen.policy ? undefined : policy,
         options: { ...endpoint.options, ...optionsIn(changes) },
         status: nextStatus(endpoint, changes.status),
-        credentials: this.keyring.seal({ ...stored, ...secrets } satisfies Credentials, id),
+        credentials: this.keyring.seal({ ...stored, ...secrets, auth } satisfies Credentials, id),
       };
     });
     await this.pointers.wake(this.dataSource.manager, workspaceId, id);

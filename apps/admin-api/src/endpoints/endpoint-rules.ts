@@ -8,6 +8,7 @@ import type { Caller } from '../auth/caller.js';
 import { EventTypesService } from '../event-types/event-types.service.js';
 import { PoliciesService } from '../policies/policies.service.js';
 import { Problem } from '../problems/problem.js';
+import type { GivenAuth } from './auth/auth.schemas.js';
 import { checkHeaders } from './custom-headers.js';
 import { splitUserinfo } from './userinfo.js';
 
@@ -41,9 +42,17 @@ export class EndpointRules implements OnApplicationShutdown {
     return { url, headers, userinfo };
   }
 
-  async checkDestination(url: string): Promise<void> {
+  async checkDestination(url: string, field = 'url'): Promise<void> {
     const objection = await this.destinations.objection(new URL(url));
-    if (objection) throw Problem.inFields([{ field: 'url', message: objection }], 'WEBHOOK_URL_FORBIDDEN');
+    if (!objection) return;
+    const message = field === 'url' ? objection : `${field}: ${objection}`;
+    throw Problem.inFields([{ field, message }], 'WEBHOOK_URL_FORBIDDEN');
+  }
+
+  /** The URL that the endpoint has `already` passes. */
+  async checkTokenUrl(auth: GivenAuth | undefined, already?: GivenAuth): Promise<void> {
+    if (auth?.type !== 'oauth2' || (already?.type === 'oauth2' && already.tokenUrl === auth.tokenUrl)) return;
+    await this.checkDestination(auth.tokenUrl, 'auth.tokenUrl');
   }
 
   /** The patterns, each once. Those that the endpoint has `already` pass. */

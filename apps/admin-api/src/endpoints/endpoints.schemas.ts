@@ -5,21 +5,19 @@ import { storableText } from '#domain/names.js';
 import { SECRET_PREFIX } from '#domain/signing.js';
 import { endpointStatuses } from '#domain/states.js';
 import { pageQuerySchema } from '../http/paging.js';
-import { bodyOf, descriptionSchema, idSchema, timeSchema, timestampFields } from '../http/schemas.js';
+import {
+  bodyOf,
+  descriptionSchema,
+  idSchema,
+  timeSchema,
+  timestampFields,
+  urlSchema,
+} from '../http/schemas.js';
 import { policyNameSchema } from '../policies/policies.schemas.js';
+import { authSchema } from './auth/auth.schemas.js';
 
 const MOST_HEADERS = 10;
 const BASE64_KEY = /^[\w+/-]{11,}={0,2}$/;
-
-const urlSchema = storableText
-  .trim()
-  .max(2048)
-  // The parser would drop a line break in silence, and call another URL than the one on show.
-  .refine(
-    (text) => URL.canParse(text) && !/\p{Cc}/u.test(text),
-    'must be a URL such as https://example.com/hooks',
-  )
-  .meta({ examples: ['https://example.com/hooks'] });
 
 const secretSchema = storableText
   .min(8)
@@ -40,6 +38,7 @@ export const endpointResponseSchema = z
     description: z.string(),
     eventTypes: z.array(z.string()),
     headers: z.record(z.string(), z.string()),
+    auth: authSchema,
     status: z.enum(endpointStatuses),
     policy: z.string().nullable(),
     ...endpointOptionsSchema.shape,
@@ -63,6 +62,7 @@ export const newEndpointSchema = bodyOf(
     description: descriptionSchema.prefault(''),
     eventTypes: eventTypesSchema.default(['*']),
     headers: headersSchema.nullish(),
+    auth: authSchema.optional(),
     secret: secretSchema.nullish(),
     status: z.enum(endpointStatuses).exclude(['DISABLED_FAILING']).default('ACTIVE'),
     policy: policyNameSchema.nullable().default(null),
@@ -79,6 +79,7 @@ export const endpointChangesSchema = bodyOf(
       description: descriptionSchema,
       eventTypes: eventTypesSchema,
       headers: headersSchema.nullable().describe('Replaces all of them. A mask keeps the stored value.'),
+      auth: authSchema,
       status: z.enum(endpointStatuses).describe('ACTIVE or PAUSED, or the status that it has.'),
       policy: policyNameSchema.nullable(),
       ...endpointOptionsSchema.shape,

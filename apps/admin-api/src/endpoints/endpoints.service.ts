@@ -13,6 +13,7 @@ import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { lockEndpoint } from '../storage/endpoint-locks.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
+import { checkAuth, maskedAuth } from './auth/check-auth.js';
 import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointQuery, EndpointResponse, NewEndpoint } from './endpoints.schemas.js';
 import { withMaskedUserinfo } from './userinfo.js';
@@ -33,12 +34,14 @@ export class EndpointsService {
     const { description, status, policy } = fields;
     if (policy !== null) await this.rules.checkPolicy(caller, policy);
     const { url, headers, userinfo } = this.rules.checkCredentials(fields.url, fields.headers ?? {});
+    const auth = checkAuth(fields.auth, { url, headers, userinfo });
     await this.rules.checkDestination(url);
+    await this.rules.checkTokenUrl(auth);
     const eventTypes = await this.rules.checkEventTypes(fields.eventTypes);
 
     const id = newId('whe');
     const secret = fields.secret ?? newSigningSecret();
-    const credentials = this.keyring.seal({ secret, headers, userinfo } satisfies Credentials, id);
+    const credentials = this.keyring.seal({ secret, headers, userinfo, auth } satisfies Credentials, id);
     const endpoint = await this.endpoints.manager.transaction(async (transaction) => {
       const { endpointLimit } = await this.workspaces.lock(transaction, workspaceId);
       if ((await transaction.countBy(EndpointEntity, { workspaceId })) >= endpointLimit) {
@@ -92,13 +95,14 @@ export class EndpointsService {
   }
 
   toResponse(endpoint: EndpointEntity): EndpointResponse {
-    const { headers, userinfo } = this.keyring.open<Credentials>(endpoint.credentials, endpoint.id);
+    const { headers, userinfo, auth } = this.keyring.open<Credentials>(endpoint.credentials, endpoint.id);
     return {
       id: endpoint.id,
       url: withMaskedUserinfo(endpoint.url, userinfo),
       description: endpoint.description,
       eventTypes: endpoint.eventTypes,
       headers: Object.fromEntries(Object.keys(headers).map((name) => [name, MASK])),
+      auth: maskedAuth(auth),
       status: endpoint.status,
       policy: endpoint.policy,
       ...resolveOptions(endpoint.options),

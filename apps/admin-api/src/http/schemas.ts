@@ -14,6 +14,16 @@ export const descriptionSchema = storableText
   .nullable()
   .transform((text) => text ?? '');
 
+export const urlSchema = storableText
+  .trim()
+  .max(2048)
+  // The parser would drop a line break in silence, and call another URL than the one on show.
+  .refine(
+    (text) => URL.canParse(text) && !/\p{Cc}/u.test(text),
+    'must be a URL such as https://example.com/hooks',
+  )
+  .meta({ examples: ['https://example.com/hooks'] });
+
 /** The `+` of a zone reads as a space in a query, unless it was escaped. */
 export const queryTimeSchema = z
   .string()

@@ -2,8 +2,10 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { LeasedDelivery } from '#database/statements/leases.js';
 import { envelope } from '#domain/envelope.js';
 import { prefixedHeaders } from '#domain/header-names.js';
+import type { Masker } from '#domain/masking.js';
 import { EXCERPT_BYTES } from '#domain/response-summary.js';
 import { sign } from '#domain/signing.js';
+import type { Failure } from '#egress/failures.js';
 import { HttpClient } from '#egress/http-client.js';
 import { Readiness } from '#runtime/readiness.js';
 import { SETTINGS } from '#runtime/settings.js';
@@ -13,10 +15,18 @@ import type { Lease } from './leaser.js';
 import { judge, type Outcome } from './outcome.js';
 import type { Target } from './target.js';
 
+/** An access token, and what the attempt has been through to get it. */
+interface Bearer {
+  token: string;
+  masker: Masker;
+  startedAtMs: number;
+  spentMs: number;
+}
+
 /** Signs and sends leased deliveries. */
 @Injectable()
 export class Attempts {
-  private readonly http: HttpClient;
+  readonly http: HttpClient;
   private readonly names: ReturnType<typeof prefixedHeaders>;
 
   constructor(
@@ -30,29 +40,54 @@ export class Attempts {
   }
 
   /** Ends with an error only on a fault of Hookrail's own, which must spend no attempt. */
-  make(target: Target, delivery: LeasedDelivery, lease: Lease, end: (result: Outcome | Error) => void): void {
+  make(
+    target: Target,
+    delivery: LeasedDelivery,
+    lease: Lease,
+    end: (result: Outcome | Error) => void,
+    bearer?: Bearer,
+  ): void {
     const stored = lease.bodies.get(delivery.id);
     if (!stored) return end(new Error(`The body of ${delivery.id} is missing`));
     const { occurredAtMs, data } = stored;
     const { id, eventId, type, isTest } = delivery;
     const body = envelope({ id, eventId, type, occurredAtMs, isTest }, data);
+    const nowMs = this.clock.now();
     const request = {
       target,
       delivery,
       token: lease.token,
       bytes: body.length,
-      startedAtMs: this.clock.now(),
+      startedAtMs: bearer?.startedAtMs ?? nowMs,
     };
+    const headers = this.headers(target, delivery, body, nowMs);
+    if (bearer) headers.push('authorization', `Bearer ${bearer.token}`);
+    const { masker } = bearer ?? target;
     this.http.post(
       {
         url: target.url,
-        headers: this.headers(target, delivery, body, request.startedAtMs),
+        identity: target.identity,
+        headers,
         body,
         timeoutMs: target.policy.timeoutMs,
-        maxResponseBytes: EXCERPT_BYTES + target.masker.lookAheadBytes,
+        spentMs: bearer?.spentMs,
+        maxResponseBytes: EXCERPT_BYTES + masker.lookAheadBytes,
       },
-      (answer) => end(answer instanceof Error ? answer : judge(request, answer, this.clock.now())),
+      (answer) => end(answer instanceof Error ? answer : judge(request, answer, this.clock.now(), masker)),
     );
+  }
+
+  /** The outcome of an attempt that did not get as far as its request. */
+  fail(
+    target: Target,
+    delivery: LeasedDelivery,
+    lease: Lease,
+    startedAtMs: number,
+    failure: Failure,
+  ): Outcome {
+    const bytes = lease.bodies.get(delivery.id)?.data.length ?? 0;
+    const request = { target, delivery, token: lease.token, bytes, startedAtMs };
+    return judge(request, { kind: 'unreachable', ...failure }, this.clock.now());
   }
 
   close(): void {

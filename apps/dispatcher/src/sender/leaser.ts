@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { loadBodies, type EventBody } from '#database/statements/bodies.js';
 import { giveBackLeases, leaseDeliveries, type LeasedDelivery } from '#database/statements/leases.js';
+import { reportFault } from '#runtime/log.js';
 import { persist } from '#runtime/persist.js';
 import { BodyHandover } from '../body-handover.js';
 import { Ownership } from './ownership.js';
@@ -24,6 +25,12 @@ export interface Lease {
 export const isFresh = ({ askedAt }: Pick<Lease, 'askedAt'>): boolean =>
   performance.now() - askedAt < FRESH_MS;
 
+const termsOf = ({ id, version, policy }: Target) => ({
+  id,
+  version,
+  leaseMs: policy.timeoutMs + LEASE_MARGIN_MS,
+});
+
 @Injectable()
 export class Leaser {
   constructor(
@@ -35,11 +42,7 @@ export class Leaser {
   /** Leases what it may of these deliveries, and returns while that is fresh. It waits out an outage. */
   async lease(ids: string[], targets: Target[], signal: AbortSignal): Promise<Lease> {
     const token = randomInt(2 ** 48 - 1);
-    const endpoints = targets.map(({ id, version, policy }) => ({
-      id,
-      version,
-      leaseMs: policy.timeoutMs + LEASE_MARGIN_MS,
-    }));
+    const endpoints = targets.map(termsOf);
     const bodies = new Map<string, EventBody>();
     let rounds = 0;
     let askedAt = 0;
@@ -65,6 +68,27 @@ export class Leaser {
     const deliveries = await persist('lease deliveries', renewUntilFresh, signal);
     if (!deliveries) await this.giveBack(token, ids);
     return { token, askedAt, deliveries: deliveries ?? new Map(), bodies };
+  }
+
+  /** A fresh lease for one delivery of an old one, unless its endpoint has changed or the database cannot say. */
+  async renew(lease: Lease, id: string, target: Target): Promise<Lease | undefined> {
+    const { token } = lease;
+    try {
+      for (const until = performance.now() + LEASE_MARGIN_MS; performance.now() < until;) {
+        const askedAt = performance.now();
+        const request = {
+          token,
+          claims: this.ownership.claims,
+          deliveries: [id],
+          endpoints: [termsOf(target)],
+        };
+        if ((await leaseDeliveries(this.database.hot, request)).length === 0) break;
+        if (isFresh({ askedAt })) return { ...lease, askedAt };
+      }
+    } catch (error) {
+      reportFault('Cannot renew a lease', error);
+    }
+    return undefined;
   }
 
   private async findBodies(leased: LeasedDelivery[], bodies: Lease['bodies']): Promise<void> {

@@ -32,7 +32,12 @@ export function pressureOf(outcome: Outcome): Pressure {
 }
 
 /** Turns an answer into a line of the log, and decides what comes next. */
-export function judge(request: SentRequest, answer: Answer, endedAtMs: number): Outcome {
+export function judge(
+  request: SentRequest,
+  answer: Answer,
+  endedAtMs: number,
+  masker = request.target.masker,
+): Outcome {
   const outcome = blankOutcome(request, endedAtMs);
   if (answer.kind === 'unreachable') {
     outcome.errorCode = answer.code;
@@ -43,7 +48,7 @@ export function judge(request: SentRequest, answer: Answer, endedAtMs: number): 
   }
 
   const { status } = answer;
-  const { headers, body } = summariseResponse(answer.headers, answer.body, request.target.masker);
+  const { headers, body } = summariseResponse(answer.headers, answer.body, masker);
   outcome.status = status;
   outcome.headers = JSON.stringify(headers);
   if (isStockBody(body)) outcome.stockBody = body;

@@ -8,6 +8,7 @@ import type { DispatcherSettings } from '../settings.js';
 import { Attempts } from './attempts.js';
 import { Lanes } from './lanes.js';
 import { Leaser, isFresh, type Lease } from './leaser.js';
+import { OAuth2Attempts } from './oauth2-attempts.js';
 import { pressureOf, type Outcome } from './outcome.js';
 import { Pacer } from './pacer.js';
 import { Recorder } from './recorder.js';
@@ -32,6 +33,7 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     private readonly lanes: Lanes,
     private readonly leaser: Leaser,
     private readonly attempts: Attempts,
+    private readonly oauth2Attempts: OAuth2Attempts,
     private readonly recorder: Recorder,
     rightOfWay: RightOfWay,
     @Inject(SETTINGS) settings: DispatcherSettings,
@@ -74,11 +76,15 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     this.openRequests++;
     const { token } = lease;
     if (!isFresh(lease)) return void this.giveBack(slot, token, 0);
-    this.attempts.make(target, delivery, lease, (result) => {
+    const end = (result: Outcome | Error) => {
       if (!(result instanceof Error)) return this.answered(slot, result);
       reportFault('Cannot send a request; no attempt is spent', result);
       void this.giveBack(slot, token, REST_AFTER_OWN_FAULT_MS);
-    });
+    };
+    if (!target.oauth2) return this.attempts.make(target, delivery, lease, end);
+    this.oauth2Attempts
+      .make({ target, delivery, lease, allowance: slot.allowance })
+      .then((result) => ('restMs' in result ? this.giveBack(slot, token, result.restMs) : end(result)), end);
   }
 
   private answered(slot: Slot, outcome: Outcome): void {
