@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { filterSchema } from './filters/filter-schema.js';
 
 /** How an endpoint wants its deliveries. Options that hold a secret are among its credentials instead. */
 export const endpointOptionsSchema = z.object({
@@ -7,11 +8,12 @@ export const endpointOptionsSchema = z.object({
   ordered: z
     .boolean()
     .describe('Deliveries that share an orderingKey go one at a time, in publishing order.'),
+  filter: filterSchema.nullable().describe("Conditions on the event's data, as a MongoDB query."),
 });
 
 export type EndpointOptions = z.output<typeof endpointOptionsSchema>;
 
-const defaultOptions: EndpointOptions = { maxInFlight: 64, rateLimit: null, ordered: false };
+const defaultOptions: EndpointOptions = { maxInFlight: 64, rateLimit: null, ordered: false, filter: null };
 
 /** Only what was given is stored. */
 export type StoredOptions = Partial<EndpointOptions>;

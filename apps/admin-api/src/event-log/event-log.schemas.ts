@@ -23,6 +23,7 @@ export type EventResponse = z.output<typeof eventResponseSchema>;
 export const skipMessages = {
   ENDPOINT_CREATED_LATER: 'The endpoint was created after this event arrived',
   ENDPOINT_DISABLED: 'The endpoint was disabled when this event arrived',
+  FILTERED_OUT: "The event's data did not match the endpoint's filter when it arrived",
   TYPE_NOT_SUBSCRIBED: 'The endpoint did not subscribe to this type when the event arrived',
 };
 export type SkipReason = keyof typeof skipMessages;

@@ -3,6 +3,7 @@ import type { KnownEvent, NewDelivery, NewEvent, NewRejection } from '#database/
 import { MAX_EVENT_BYTES, isRejection, rejectEvent, type Event, type Rejection } from '#domain/event.js';
 import { dataDigest, deliveryId, recordId } from '#domain/ids.js';
 import { isPrintableTime } from '#domain/names.js';
+import { Candidate, isSelective } from '#domain/selection.js';
 import { matchesType } from '#domain/type-patterns.js';
 import type { FetchedRecord } from '#kafka/group-member.js';
 import type { EventResult } from '../metrics.js';
@@ -65,10 +66,17 @@ export class BatchPlan {
     const eventNumber = this.events.length + 1;
     const deliveries: PlannedDelivery[] = [];
     let skipped: Record<string, string> | undefined;
+    let candidate: Candidate | undefined;
     for (const endpoint of routing.endpoints) {
       if (!subscribes(endpoint, type)) continue;
-      if (endpoint.status === 'DISABLED_FAILING') {
-        (skipped ??= {})[endpoint.id] = 'ENDPOINT_DISABLED';
+      // A catch-up judges what came during a disabling, by the options as they are then.
+      const reason =
+        endpoint.status === 'DISABLED_FAILING'
+          ? 'ENDPOINT_DISABLED'
+          : isSelective(endpoint.options) &&
+            (candidate ??= new Candidate(data)).whyExcluded(endpoint.options);
+      if (reason) {
+        (skipped ??= {})[endpoint.id] = reason;
         continue;
       }
       deliveries.push({

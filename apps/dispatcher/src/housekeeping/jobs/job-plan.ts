@@ -5,7 +5,8 @@ import { deliveryId } from '#domain/ids.js';
 import type { JobCounts } from '#domain/jobs.js';
 import { resolvePolicy } from '#domain/policy.js';
 import { matchesType } from '#domain/type-patterns.js';
-import { byArrival, type Chunk } from './job-chunk.js';
+import { byArrival, cutAt, type Chunk } from './job-chunk.js';
+import { selectEvents } from './job-selection.js';
 
 export interface JobPlan {
   /** The part of the chunk that the plan covers. */
@@ -19,17 +20,18 @@ export interface JobPlan {
 export async function planChunk(
   transaction: Queryable,
   job: RunningJob,
-  chunk: Chunk,
+  read: Chunk,
   bodyRetentionMs: number,
 ): Promise<JobPlan> {
-  const ended = chunk.deliveries.filter(({ state }) => state === 'ended');
-  const unsent = chunk.events.filter(
+  const unsent = read.events.filter(
     ({ type, hasDelivery, cameWhileDisabled }) =>
       !hasDelivery &&
       (cameWhileDisabled || job.kind === 'replay') &&
       job.eventTypes.some((pattern) => matchesType(pattern, type)),
   );
-  const sizes = await keepBodies(transaction, [...ended, ...unsent], bodyRetentionMs);
+  const sizes = await keepBodies(transaction, [...endedIn(read), ...unsent], bodyRetentionMs);
+  const { wanted, end } = await selectEvents(transaction, job.options, unsent, sizes);
+  const chunk = cutAt(read, end);
 
   const { maxResends } = resolvePolicy(job.policy, job.policyDefinition);
   const counts = { ...job.counts };
@@ -39,11 +41,11 @@ export async function planChunk(
     counts[bytes === undefined ? 'skippedBodyExpired' : count]++;
     if (bytes !== undefined) reopen.push({ ...delivery, bytes });
   };
-  for (const delivery of ended) {
+  for (const delivery of endedIn(chunk)) {
     if (delivery.resendCount >= (maxResends ?? Infinity)) counts.skippedLimitReached++;
     else add('recovered', delivery);
   }
-  for (const event of unsent) {
+  for (const event of wanted) {
     add('replayed', { ...event, id: deliveryId(event.occurredAtMs, event.eventId, job.endpoint) });
   }
 
@@ -51,3 +53,5 @@ export async function planChunk(
   counts.broughtForward += bringForward.length;
   return { chunk, reopen: reopen.sort(byArrival), bringForward, counts };
 }
+
+const endedIn = ({ deliveries }: Chunk) => deliveries.filter(({ state }) => state === 'ended');
