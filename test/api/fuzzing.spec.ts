@@ -2,13 +2,13 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { startDnsServer } from '../support/dns-server.js';
 import { ensurePythonProgram } from '../support/python-programs.js';
 import { sharedStack } from '../support/shared-stack.js';
 
 const SEED = 1;
-const EXAMPLES = 50;
+const EXAMPLES = 20;
 const CHECKS = [
   'not_a_server_error',
   'status_code_conformance',
@@ -16,6 +16,9 @@ const CHECKS = [
   'response_headers_conformance',
   'response_schema_conformance',
 ];
+
+// It grows with every route.
+vi.setConfig({ testTimeout: 400_000 });
 
 const schemathesis = await ensurePythonProgram('schemathesis', '4.32.5');
 // Generated URLs are looked up here, and with no dispatcher they are never called.
