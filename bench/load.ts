@@ -10,7 +10,7 @@ export interface Audience {
 }
 
 /** Payments of about 1 KiB, without their opening brace. Random text keeps compression honest. */
-const payments = Array.from({ length: 500 }, () =>
+export const payments = Array.from({ length: 500 }, () =>
   JSON.stringify({
     payment: `pay_${randomBytes(10).toString('hex')}`,
     total: { cents: randomInt(1_000_000), currency: 'EUR' },

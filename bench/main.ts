@@ -5,10 +5,17 @@ import { startRig } from './rig.js';
 import { flowWorkloads } from './flow.js';
 import { isolationWorkloads } from './isolation.js';
 import { listWorkloads } from './lists.js';
+import { outboxWorkloads } from './outbox.js';
 import { throughputWorkloads } from './throughput.js';
 import { median } from './workload.js';
 
-const workloads = { ...throughputWorkloads, ...isolationWorkloads, ...flowWorkloads, ...listWorkloads };
+const workloads = {
+  ...throughputWorkloads,
+  ...isolationWorkloads,
+  ...flowWorkloads,
+  ...listWorkloads,
+  ...outboxWorkloads,
+};
 
 const count = (text: string) => z.coerce.number().int().positive().parse(text);
 const command = new Command('npm run bench --')

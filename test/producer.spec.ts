@@ -2,7 +2,7 @@ import { Injectable, Module, type DynamicModule, type Type } from '@nestjs/commo
 import { NestFactory } from '@nestjs/core';
 import { execa } from 'execa';
 import { describe, expect, expectTypeOf, it, onTestFinished, vi } from 'vitest';
-import type { Publisher } from '#kafka/publisher.js';
+import type { EventsTopic } from '#producer/events-topic.js';
 import {
   HookrailModule,
   HookrailProducer,
@@ -112,7 +112,7 @@ describe('the producer module', () => {
   it('sends concurrent calls as one batch, in order for each key, and flushes on shutdown', async () => {
     const topic = await createEventsTopic();
     const { app, producer } = await startProducer(topic);
-    const connection = await (producer as unknown as { publisher: Publisher }).publisher.connect();
+    const connection = await (producer as unknown as { topic: EventsTopic }).topic.publisher.connect();
     const sendBatch = vi.spyOn(connection, 'sendBatch');
     const numbers = Array.from({ length: 2000 }, (_, index) => index);
 

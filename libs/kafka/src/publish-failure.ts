@@ -1,10 +1,22 @@
-/** Says in one line why a send to `topic` failed. kafkajs buries the reason under its retries. */
-export function describePublishFailure(error: unknown, brokers: readonly string[], topic: string): string {
-  let cause = error as Error & { type?: string };
+const RECORD_REFUSALS = ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE', 'INVALID_RECORD'];
+
+/** kafkajs buries the reason under its retries. */
+function rootCause(error: unknown): Error & { type?: string } {
+  let cause = error as Error;
   while (cause.cause instanceof Error) cause = cause.cause;
+  return cause;
+}
+
+/** Says in one line why a send to `topic` failed. */
+export function describePublishFailure(error: unknown, brokers: readonly string[], topic: string): string {
+  const cause = rootCause(error);
   if (cause.type === 'UNKNOWN_TOPIC_OR_PARTITION') {
     return `Kafka has no topic ${topic}; run \`hookrail migrate\`, or check the topic prefix`;
   }
   const what = cause.name === 'KafkaJSProtocolError' ? 'refused the write' : 'cannot be reached';
   return `Kafka at ${brokers.join(',')} ${what} (${cause.message || cause.name})`;
 }
+
+/** Whether Kafka objects to the records themselves, and may well take others. */
+export const isRecordRefusal = (error: unknown): boolean =>
+  RECORD_REFUSALS.includes(rootCause(error).type ?? '');

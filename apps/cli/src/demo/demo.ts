@@ -5,6 +5,7 @@ import { startCrm } from '../../../crm-producer/src/main.js';
 import { startPayments } from '../../../payments-producer/src/main.js';
 import { startReceiver } from '../listen/receiver.js';
 import { webhookLine } from '../listen/webhook-line.js';
+import { ensurePaymentsDatabase } from './payments-database.js';
 import { DEMO_WORKSPACE, registerDemo } from './register.js';
 
 export interface DemoOptions {
@@ -35,7 +36,11 @@ export async function startDemo(options: DemoOptions): Promise<{ stop(): Promise
 
   console.log(`Demo: a payments service and a CRM publish events for the workspace "${DEMO_WORKSPACE}".`);
   const kafka = { brokers: settings.KAFKA_BROKERS, topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX };
-  const producers = [await startPayments(kafka, DEMO_WORKSPACE), await startCrm(kafka, DEMO_WORKSPACE)];
+  const databaseUrl = await ensurePaymentsDatabase(settings.DATABASE_URL);
+  const producers = [
+    await startPayments({ hookrail: kafka, databaseUrl, workspace: DEMO_WORKSPACE }),
+    await startCrm(kafka, DEMO_WORKSPACE),
+  ];
   return {
     async stop() {
       await Promise.all(producers.map((producer) => producer.close()));
