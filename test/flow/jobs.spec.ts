@@ -127,7 +127,19 @@ describe.concurrent('jobs', () => {
     expect(endpoint.receiver.requests).toHaveLength(cancelled.counts.replayed + 1);
   });
 
-  it('carry on after a crash from where they were', async () => {
+  it('fail when their endpoint is disabled under them, even for a moment', async () => {
+    const { endpoint } = await lateEndpoint(stack, 3000, { rateLimit: 1 });
+    const job = (await act(endpoint, 'replay', SINCE_EVER)).body;
+    await endpoint.receiver.waitForCount(1);
+    const set = (status) => `update hookrail.endpoints set status = '${status}' where id = '${endpoint.id}';`;
+    await stack.sql(set('DISABLED_FAILING') + set('ACTIVE'));
+    expect(await endOf(stack, endpoint, job)).toMatchObject({
+      status: 'FAILED',
+      error: 'The endpoint was disabled',
+    });
+  });
+
+  it('carry on after a crash from where they were, still behind live traffic', async () => {
     await using own = await startStack();
     const { endpoint, ids } = await lateEndpoint(own, 3000, { rateLimit: 1 });
     const job = (await lifecycle(own).act(endpoint, 'replay', SINCE_EVER)).body;
@@ -139,8 +151,11 @@ describe.concurrent('jobs', () => {
     );
     await own.dispatcher.kill();
 
-    await lifecycle(own).patch(endpoint, { status: 'ACTIVE', rateLimit: null });
+    await lifecycle(own).patch(endpoint, { status: 'ACTIVE' });
     await (await own.start(['dispatcher'])).ready();
+    ids.push(await own.publish(endpoint));
+    await endpoint.receiver.waitFor(ids.at(-1));
+    await lifecycle(own).patch(endpoint, { rateLimit: null });
     expect((await endOf(own, endpoint, job)).counts.replayed).toBe(3000);
     await untilAllFinished(own, endpoint);
     expect(received(endpoint)).toEqual(ids.sort());

@@ -28,4 +28,6 @@ export interface JobWalk {
   after: { createdAtMs: number; eventSeq: number };
   examined: number;
   total: number;
+  /** The endpoint's, when the job began. A disabling raises it, and cancels what the job has queued. */
+  epoch: number;
 }

@@ -60,7 +60,7 @@ export class ManualDeliveriesService {
       if (!bytes) throw new Problem('WEBHOOK_DELIVERY_BODY_EXPIRED', 'The body has expired and was erased');
       return {
         id,
-        pointers: await reopenDeliveries(connection, endpoint.id, [{ ...reopening, bytes }], 'tail'),
+        pointers: await reopenDeliveries(connection, endpoint.id, [{ ...reopening, bytes }], 'resend'),
       };
     });
   }

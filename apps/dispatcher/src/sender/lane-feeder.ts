@@ -127,9 +127,9 @@ export class LaneFeeder implements OnModuleDestroy {
   }
 
   private fill(lane: Lane, rows: DueDelivery[], limit: number): void {
-    for (const { id, bytes } of rows) {
+    for (const { id, bytes, isBackground } of rows) {
       if (id === lane.stray && !lane.knows(id)) metrics.rescues.inc();
-      this.lanes.enqueue(lane, id, bytes);
+      this.lanes.enqueue(lane, id, bytes, isBackground);
     }
     lane.stray = undefined;
     const last = rows[limit - 1];

@@ -21,8 +21,9 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   readonly ready = new Map<string, Set<Lane>>();
   /** Lanes whose endpoint must be read, or whose queue must be refilled. */
   readonly hungry = new Set<Lane>();
-  /** Deliveries in all queues together. */
+  /** Live deliveries in all queues together. */
   queued = 0;
+  private inBackground = 0;
 
   private readonly active = new Map<string, Lane>();
   /** An idle lane keeps its endpoint and width for a while, which saves a query when work comes again. */
@@ -38,13 +39,12 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   /** A lane that is full drops the pointer and falls behind, so that its backlog stays on disk. */
   offer({ endpoint, delivery, dueAt, bytes, isTest, isBackground }: Pointer): void {
     const lane = this.get(endpoint);
-    const hasBackgroundRoom = lane.background.size < MOST_IN_BACKGROUND && this.queued < MOST_QUEUED;
     if (!delivery) {
       lane.isTargetCurrent = false;
       lane.fallBehind(dueAt);
     } else if (lane.taken.has(delivery)) lane.offeredAgain.set(delivery, bytes);
     else if (isTest && lane.queue.size < MOST_QUEUED_WITH_TESTS) this.enqueueFirst(lane, delivery, bytes);
-    else if (isBackground && hasBackgroundRoom) this.enqueue(lane, delivery, bytes, lane.background);
+    else if (isBackground && this.hasBackgroundRoom(lane)) this.enqueue(lane, delivery, bytes, true);
     else if (lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
     else this.enqueue(lane, delivery, bytes);
     this.review(lane);
@@ -55,16 +55,21 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     return Math.max(0, most - lane.queue.size);
   }
 
-  enqueue(lane: Lane, delivery: string, bytes: number, queue = lane.queue): void {
+  enqueue(lane: Lane, delivery: string, bytes: number, isBackground = false): void {
     if (lane.knows(delivery)) return;
-    queue.set(delivery, bytes);
-    this.queued++;
+    if (isBackground && this.hasBackgroundRoom(lane)) {
+      lane.background.set(delivery, bytes);
+      this.inBackground++;
+    } else {
+      lane.queue.set(delivery, bytes);
+      this.queued++;
+    }
   }
 
   take(lane: Lane, delivery: string): void {
-    if (!lane.queue.delete(delivery)) lane.background.delete(delivery);
+    if (lane.queue.delete(delivery)) this.queued--;
+    else if (lane.background.delete(delivery)) this.inBackground--;
     lane.taken.add(delivery);
-    this.queued--;
   }
 
   /** A delivery is no longer in this process's hands. */
@@ -77,7 +82,8 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
 
   /** Forgets what a lane has not begun. The database still has it. */
   empty(lane: Lane): void {
-    this.queued -= lane.waiting;
+    this.queued -= lane.queue.size;
+    this.inBackground -= lane.background.size;
     lane.queue.clear();
     lane.background.clear();
     lane.cursor = undefined;
@@ -110,6 +116,10 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     const others = this.ready.get(workspace);
     if (others && this.ready.delete(workspace)) this.ready.set(workspace, others);
     this.review(lane);
+  }
+
+  private hasBackgroundRoom(lane: Lane): boolean {
+    return lane.background.size < MOST_IN_BACKGROUND && this.inBackground < MOST_QUEUED;
   }
 
   /** If it is not, the lane is reviewed again once it is. */

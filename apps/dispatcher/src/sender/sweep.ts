@@ -13,6 +13,8 @@ const REST_FACTOR = 50;
 const GRACE_MS = 3000;
 /** The last owner took with it the pointers that were in their last second. */
 const REBUILD_MS = 2500;
+/** A job's delivery can stay the oldest for long, and hide a lost one. Now and then its lane looks past it. */
+const THOROUGH_EVERY = 5;
 
 /**
  * Finds due deliveries that no lane knows of: after a change of owner, a crash, a pointer that was never
@@ -23,6 +25,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   private readonly routine = new Routine('sweep for overdue deliveries', INTERVAL_MS, () => this.sweep());
   /** Until a sweep has started after this, sweeps allow no grace and count no rescues. */
   private rebuildingUntil: number | undefined;
+  private sweeps = 0;
 
   constructor(
     private readonly database: Database,
@@ -49,6 +52,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     if (claims.length === 0) return INTERVAL_MS;
 
     const startedAt = performance.now();
+    const isThorough = ++this.sweeps % THOROUGH_EVERY === 0;
     const byMs = rebuildingUntil ? 0 : GRACE_MS;
     const { owned, deliveries } = (await findOverdue(this.database.hot, { claims, byMs }))[0]!;
     for (const { endpoint, id, dueAt, isLeaseExpired, hasJustChanged } of deliveries) {
@@ -58,7 +62,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
         const isExpected = rebuildingUntil || isLeaseExpired || hasJustChanged;
         if (!isExpected && !lane.cursor && !lane.isRefilling) lane.stray = id;
         lane.fallBehind(dueAt);
-      }
+      } else if (isThorough && !lane.cursor && lane.background.has(id)) lane.fallBehind(dueAt);
       this.lanes.review(lane);
     }
     if (startedAt > (this.rebuildingUntil ?? Infinity)) this.rebuildingUntil = undefined;

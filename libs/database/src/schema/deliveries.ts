@@ -26,6 +26,8 @@ create table hookrail.open_deliveries (
   is_test boolean not null default false,
   -- Whether it stands in its ordering key's line.
   is_ordered boolean not null default false,
+  -- Queued by a job, so it gives way to live traffic.
+  is_background boolean not null default false,
   id ${NAME} primary key,
   endpoint_id ${NAME} not null,
   event_id ${NAME} not null,
@@ -44,7 +46,7 @@ create index on hookrail.open_deliveries (endpoint_id, due_at, position);
 create index on hookrail.open_deliveries (endpoint_id, created_at, event_seq)
   where due_at is distinct from created_at;
 create index on hookrail.open_deliveries (endpoint_id) where is_test;
-create index on hookrail.open_deliveries (endpoint_id, ordering_key, (due_at is null), position)
+create index on hookrail.open_deliveries (endpoint_id, ordering_key, is_ordered, (due_at is null), position)
   where ordering_key is not null;
 
 create table hookrail.finished_deliveries (

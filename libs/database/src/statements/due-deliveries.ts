@@ -12,11 +12,12 @@ export interface DueDelivery extends DueCursor {
   id: string;
   endpoint: string;
   bytes: number;
+  isBackground: boolean;
   isLeaseExpired: boolean;
 }
 
 const dueColumns = `id, endpoint_id as endpoint, ${toMs('due_at')} as "dueAt", position, body_bytes as bytes,
-  lease_token is not null as "isLeaseExpired"`;
+  is_background as "isBackground", lease_token is not null as "isLeaseExpired"`;
 
 /**
  * SQL for the oldest deliveries of `endpoint` that could be leased. One that is held, disabled or deleted

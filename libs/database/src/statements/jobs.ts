@@ -34,6 +34,7 @@ export interface RunningJob {
   walk: JobWalk | null;
   counts: JobCounts;
   endpoint: string;
+  epoch: number;
   eventTypes: string[];
   options: StoredOptions;
   policy: string;
@@ -50,7 +51,7 @@ export async function lockJob(
   if (hasBegun && !isDryRun) await lockEndpoints(transaction, [endpoint]);
   const { rows } = await transaction.query<RunningJob>(
     `select job.id, kind, is_dry_run as "isDryRun", ${toMs('since')} as "sinceMs", ${toMs('until')} as "untilMs",
-       walk, counts, endpoint.id as endpoint, event_types as "eventTypes", options, ${POLICY_COLUMNS},
+       walk, counts, endpoint.id as endpoint, epoch, event_types as "eventTypes", options, ${POLICY_COLUMNS},
        ${toMs('missed_since')} as "missedSinceMs",
        case when deleted_at is not null then 'deleted' when endpoint.status = 'DISABLED_FAILING' then 'disabled'
          when held_since is not null then 'held' else 'open' end as state

@@ -25,7 +25,8 @@ const promote = statement<readonly Line[], Pointer>('promote-heads', (given) => 
   const line = given.table('line', (lines) => lines, { endpoint: 'text', orderingKey: 'text' });
   return `
     update hookrail.open_deliveries set due_at = ${NOW} where id = any(array(
-      select first.id from ${line}, lateral (${firstInLine('line.endpoint', 'line."orderingKey"')}) first
+      select first.id from (select distinct endpoint, "orderingKey" from ${line}) line,
+        lateral (${firstInLine('line.endpoint', 'line."orderingKey"')}) first
       where first.due_at is null and (
         first.position >= (select held_from from hookrail.endpoint_health where endpoint_id = line.endpoint)
       ) is not true

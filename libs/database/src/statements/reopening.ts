@@ -1,4 +1,5 @@
 /** Opens deliveries for events that were stored earlier. The caller holds the endpoint's lock. */
+import type { JobKind } from '#domain/jobs.js';
 import type { Pointer } from '#domain/pointer.js';
 import type { Queryable } from '../database.js';
 import { promoteHeads } from './ordering.js';
@@ -45,17 +46,17 @@ export interface Reopening extends Arrival {
   bytes: number;
 }
 
-/** They join the tail in the order given, or take the places that their events' arrival gave them. */
+/** They join the tail in the order given. Only a catch-up gives them their events' original places. */
 export async function reopenDeliveries(
   transaction: Queryable,
   endpoint: string,
   deliveries: readonly Reopening[],
-  place: 'tail' | 'original',
+  cause: JobKind | 'resend',
 ): Promise<Pointer[]> {
   if (deliveries.length === 0) return [];
   const { rows } = await transaction.query<Pointer>(
     `with given as materialized (
-       select *, ${place === 'tail' ? `nextval('hookrail.event_seq')` : '"eventSeq"'} as position
+       select *, ${cause !== 'catchUp' ? `nextval('hookrail.event_seq')` : '"eventSeq"'} as position
        from json_to_recordset($2) given (
          id text, "eventSeq" bigint, "createdAt" timestamptz, "eventId" text, type text, "orderingKey" text, bytes int
        )
@@ -72,10 +73,10 @@ export async function reopenDeliveries(
        select jsonb_object_agg(id, jsonb_build_array(attempt_count, resend_count + 1)) as counts from finished
      )
      insert into hookrail.open_deliveries (id, endpoint_id, event_seq, event_id, type, ordering_key, created_at,
-       attempt_count, resend_count, body_bytes, position, epoch, is_ordered, due_at)
+       attempt_count, resend_count, body_bytes, position, epoch, is_background, is_ordered, due_at)
      select given.id, $1, "eventSeq", "eventId", type, "orderingKey", "createdAt",
        coalesce((counts -> given.id -> 0)::int, 0), coalesce((counts -> given.id -> 1)::int, 0), bytes, position, epoch,
-       is_ordered, case when not is_ordered then ${NOW} end
+       ${cause !== 'resend'}, is_ordered, case when not is_ordered then ${NOW} end
      from given, counts, hookrail.endpoints endpoint,
        lateral (select options @> '{"ordered":true}' and "orderingKey" is not null as is_ordered) kind
      where endpoint.id = $1
@@ -97,7 +98,7 @@ export async function reopenDeliveries(
 export async function bringForward(transaction: Queryable, ids: string[]): Promise<Pointer[]> {
   if (ids.length === 0) return [];
   const { rows } = await transaction.query<Pointer>(
-    `update hookrail.open_deliveries set due_at = ${NOW} where id = any(array(
+    `update hookrail.open_deliveries set due_at = ${NOW}, is_background = true where id = any(array(
        select id from hookrail.open_deliveries
        where id = any($1) and coalesce(due_at > statement_timestamp() and lease_token is null, false) for update skip locked
      )) ${AS_POINTER}`,

@@ -13,7 +13,7 @@ export const NOW = `date_trunc('milliseconds', statement_timestamp())`;
 /** SQL that returns the open deliveries that a statement wrote as pointers. */
 export const AS_POINTER = `
   returning id as delivery, endpoint_id as endpoint, ${toMs('due_at')} as "dueAt", body_bytes as bytes,
-    (select partition from hookrail.endpoints where id = endpoint_id) as partition`;
+    is_background as "isBackground", (select partition from hookrail.endpoints where id = endpoint_id) as partition`;
 
 /** The first and last of some arrival times, by which the planner leaves out the other partitions. */
 export const spanOf = (timesMs: number[]): [Date, Date] => [

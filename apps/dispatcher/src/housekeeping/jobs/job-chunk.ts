@@ -45,7 +45,7 @@ export async function beginWalk(database: Queryable, job: RunningJob): Promise<J
   const total =
     (deliveries ? await countUnsuccessful(database, deliveries) : 0) +
     (events ? await countStoredEvents(database, events) : 0);
-  return { after, examined: 0, total };
+  return { after, examined: 0, total, epoch: job.epoch };
 }
 
 export async function readChunk(database: Queryable, job: RunningJob, after: Arrival): Promise<Chunk> {

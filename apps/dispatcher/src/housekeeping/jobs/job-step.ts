@@ -22,9 +22,14 @@ export async function takeStep(
   job: RunningJob,
   bodyRetentionMs: number,
 ): Promise<Step> {
-  const obstacle = await findObstacle(transaction, job);
-  if (obstacle) return obstacle;
+  const { state, isDryRun } = job;
+  if (state === 'deleted') return { status: 'FAILED', error: 'The endpoint was deleted' };
+  if (!isDryRun && (state === 'disabled' || (job.walk && job.walk.epoch !== job.epoch))) {
+    return { status: 'FAILED', error: 'The endpoint was disabled' };
+  }
   if (!job.walk) return { walk: await beginWalk(transaction, job) };
+  const restMs = await restBeforeMore(transaction, job);
+  if (restMs > 0) return { restMs };
 
   const read = await readChunk(transaction, job, job.walk.after);
   const { chunk, counts, ...plan } = await planChunk(transaction, job, read, bodyRetentionMs);
@@ -33,25 +38,22 @@ export async function takeStep(
   const progress: JobProgress = { walk, counts, status: chunk.end ? 'RUNNING' : 'SUCCEEDED' };
   if (job.isDryRun) return progress;
 
-  const isCatchUp = job.kind === 'catchUp';
-  if (isCatchUp && !chunk.end) await noteCaughtUp(transaction, job);
+  if (job.kind === 'catchUp' && !chunk.end) await noteCaughtUp(transaction, job);
   const pointers = [
     ...(await bringForward(transaction, plan.bringForward)),
-    ...(await reopenDeliveries(transaction, job.endpoint, plan.reopen, isCatchUp ? 'original' : 'tail')),
+    ...(await reopenDeliveries(transaction, job.endpoint, plan.reopen, job.kind)),
   ];
-  return { ...progress, pointers: pointers.map((pointer) => ({ ...pointer, isBackground: true })) };
+  return { ...progress, pointers };
 }
 
-async function findObstacle(transaction: Queryable, job: RunningJob): Promise<JobProgress | undefined> {
-  const { endpoint, state, isDryRun } = job;
-  if (state === 'deleted' || (state === 'disabled' && !isDryRun)) {
-    return { status: 'FAILED', error: `The endpoint was ${state}` };
-  }
+async function restBeforeMore(
+  transaction: Queryable,
+  { endpoint, state, isDryRun }: RunningJob,
+): Promise<number> {
   // What a disabling has yet to cancel would be passed over.
-  if (await hasStaleDeliveries(transaction, endpoint)) return { restMs: 4 * REST_WHILE_BUSY_MS };
+  if (await hasStaleDeliveries(transaction, endpoint)) return 4 * REST_WHILE_BUSY_MS;
+  if (isDryRun) return 0;
+  if (state === 'held') return REST_WHILE_HELD_MS;
   // Adding only as fast as they leave keeps them few enough for the lane to put live traffic first.
-  if (!isDryRun && (await hasDueDeliveries(transaction, endpoint, CHUNK))) {
-    return { restMs: state === 'held' ? REST_WHILE_HELD_MS : REST_WHILE_BUSY_MS };
-  }
-  return undefined;
+  return (await hasDueDeliveries(transaction, endpoint, CHUNK)) ? REST_WHILE_BUSY_MS : 0;
 }
