@@ -4,7 +4,11 @@ export const now = (): number => performance.timeOrigin + performance.now();
 export interface PublishedEvent {
   /** The endpoints that subscribe to it. */
   endpoints: readonly string[];
+  /** Kafka or the API has taken it, or its transaction is committed. */
   isAcknowledged: boolean;
+  isRolledBack?: boolean;
+  /** Events that share one were published in the order of their places. */
+  orderingKey?: string;
 }
 
 export interface ReceivedRequest {
@@ -57,9 +61,11 @@ export class Ledger {
   /** In order of arrival. */
   readonly requests: ReceivedRequest[] = [];
   log: LoggedDelivery[] = [];
+  readonly orderedEndpoints = new Set<string>();
+  readonly catchUps: { endpoint: string; enabledAt: number }[] = [];
   readonly interruptions: Interruption[] = [];
   readonly restores: Restore[] = [];
-  /** How long the partitions of each dead or frozen dispatcher stood still. */
+  /** How long the partitions of each dead or frozen dispatcher stood still, or the outbox of such a relay. */
   readonly takeoversMs: number[] = [];
   /** What went wrong with the run itself, such as a process that ended unasked or a recovery that never came. */
   readonly incidents: string[] = [];

@@ -15,6 +15,8 @@ export function report(results: Result[]): string {
 
   const rows: [string, string | number][] = [
     ['Events acknowledged', sum(({ acknowledged }) => acknowledged)],
+    ['Events rolled back', sum(({ rolledBack }) => rolledBack)],
+    ['Ordered keys', sum(({ orderedKeys }) => orderedKeys)],
     ['Deliveries', deliveries],
     ['Requests', sum(({ requests }) => requests)],
     ['Faults', countOf(survived)],
@@ -23,6 +25,7 @@ export function report(results: Result[]): string {
       .map((kind): [string, number] => [`  ${kind}`, countOf(survived.filter((each) => each === kind))]),
     ['Lost', broken('lost')],
     ['Stuck', broken('stuck')],
+    ['Keys out of order', broken('out of order')],
     ['Early retries', broken('early retries')],
     ['At odds with the log', broken('at odds with the log')],
     ['Duplicates caught in flight', sum(({ duplicates }) => duplicates.inFlight)],

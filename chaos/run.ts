@@ -24,6 +24,8 @@ export const SMALL_LAYOUT: (readonly Job[])[] = [roles, ['router', 'sender', 'la
 
 export interface RunOptions extends RigOptions {
   plan: readonly FaultKind[];
+  /** Faults that follow each other at the same time as the plan's. They must not touch the same processes. */
+  alongside?: readonly FaultKind[];
   /** The load goes on until the faults are over and at least this many events are acknowledged. */
   events?: number;
   eventsPerSecond?: number;
@@ -39,24 +41,42 @@ export interface Result extends Verdict {
 
 /** Injects the planned faults one after another under load, lets the work end, and checks the ledger. */
 export async function run(options: RunOptions): Promise<Result> {
-  const { plan, events = 0, eventsPerSecond = LEAST_EVENTS_PER_SECOND, print = () => {} } = options;
+  const {
+    plan,
+    alongside = [],
+    events = 0,
+    eventsPerSecond = LEAST_EVENTS_PER_SECOND,
+    print = () => {},
+  } = options;
   await using rig = await startRig(options);
   const { ledger, load } = rig;
   const startedAt = now();
   const survived: FaultKind[] = [];
 
+  const noteIncident = (when: string) => (error: Error) =>
+    void ledger.incidents.push(`${when}: ${error.message}`);
+  async function injectInTurn(kinds: readonly FaultKind[]) {
+    for (const kind of kinds) {
+      const at = seconds(now() - startedAt).padStart(8);
+      const outcome = await inject(rig, kind).catch(noteIncident(kind));
+      if (!outcome) return;
+      print(`${at}  ${outcome}; ${load.acknowledged} events so far`);
+      survived.push(kind);
+    }
+  }
+
   load.start(eventsPerSecond);
   try {
     await Promise.all([recovered(rig), sleep(WARM_UP_MS)]);
-    for (const kind of plan) {
-      const at = seconds(now() - startedAt).padStart(8);
-      print(`${at}  ${await inject(rig, kind)}; ${load.acknowledged} events so far`);
-      survived.push(kind);
-    }
+    await Promise.all([injectInTurn(plan), injectInTurn(alongside)]);
     const limitMs = 60_000 + (2000 * events) / eventsPerSecond;
-    await until(`${events} events to be acknowledged`, () => load.acknowledged >= events, limitMs);
+    await until(
+      `${events} events to be acknowledged`,
+      () => load.acknowledged >= events || ledger.incidents.length > 0,
+      limitMs,
+    );
   } catch (error) {
-    ledger.incidents.push(`${plan[survived.length] ?? 'After the faults'}: ${(error as Error).message}`);
+    noteIncident('With no fault under way')(error as Error);
   }
   await load.stop();
   await settled(rig);
@@ -84,11 +104,17 @@ async function inject(rig: Rig, kind: FaultKind): Promise<string> {
   return `${kind}${target ? ` (${target})` : ''}: ${takeover}all well after ${seconds(now() - from)}`;
 }
 
-async function keepEvidence({ fleet, ledger: { interruptions, restores } }: Rig): Promise<string> {
+async function keepEvidence({
+  fleet,
+  relays,
+  ledger: { interruptions, restores, catchUps },
+}: Rig): Promise<string> {
   const dir = await mkdtemp(join(tmpdir(), 'hookrail-chaos-logs-'));
-  await writeFile(join(dir, 'faults.json'), JSON.stringify({ interruptions, restores }, null, 2));
+  await writeFile(join(dir, 'faults.json'), JSON.stringify({ interruptions, restores, catchUps }, null, 2));
   for (const { number, jobs, server } of fleet.everyone) {
     await writeFile(join(dir, `${number}-${jobs.join('+')}.log`), server.output());
   }
+  for (const [place, { output }] of relays.everyone.entries())
+    await writeFile(join(dir, `relay-${place + 1}.log`), output);
   return dir;
 }

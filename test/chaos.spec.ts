@@ -6,13 +6,15 @@ import { run, SMALL_LAYOUT } from '../chaos/run.js';
 
 const services = { brokers: inject('brokers'), postgresUrl: inject('postgresUrl') };
 
-it('keeps every promise through crashes and a freeze under load', async () => {
-  const plan: FaultKind[] = ['kill-after-sent', 'freeze', 'kill-api', 'kill-after-stored'];
+it('keeps every promise through crashes, freezes and a catch-up under load', async () => {
+  const plan: FaultKind[] = ['kill-after-sent', 'freeze', 'kill-api', 'kill-after-stored', 'catch-up'];
+  const alongside: FaultKind[] = ['kill-relay', 'freeze-relay'];
 
-  const result = await run({ seed: 1, services, plan, layout: SMALL_LAYOUT });
+  const result = await run({ seed: 1, services, plan, alongside, layout: SMALL_LAYOUT });
 
   expect([...result.violations.keys()], report([result])).toEqual([]);
-  expect(result.survived).toEqual(plan);
+  expect(result.survived.toSorted()).toEqual([...plan, ...alongside].toSorted());
+  expect(Math.min(result.rolledBack, result.orderedKeys)).toBeGreaterThan(0);
   expect(result.duplicates.inFlight).toBeGreaterThan(0);
 });
 

@@ -124,6 +124,67 @@ describe('the checker', () => {
     expect(check(ledger).duplicates).toEqual({ inFlight: 1, restore: 1, unexplained: 0 });
   });
 
+  it('refuses any trace of an event that was rolled back', () => {
+    const ledger = ledgerWith();
+    ledger.events.push({ endpoints: ['ep'], isAcknowledged: false, isRolledBack: true });
+    expect(broken(ledger)).toEqual([]);
+    Object.assign(ledger.events[0]!, { isAcknowledged: false, isRolledBack: true });
+    expect(broken(ledger)).toEqual(['sent despite a rollback']);
+  });
+
+  it.each<[string, string, string[], Sent[], LoggedDelivery['status'], number[]]>([
+    ['a resend within a wait', 'ep', [], [[0, 1, 500], [600, 2, 200]], 'SUCCEEDED', [500, 200]],
+    ['an early retry elsewhere', 'other', ['early retries'], [[0, 1, 500], [600, 2, 200]], 'SUCCEEDED', [500, 200]],
+    ['an early retry before it', 'ep', ['early retries'], [[0, 1, 500], [400, 2, 200]], 'SUCCEEDED', [500, 200]],
+    ['a delivery left failed', 'ep', ['not caught up'], thrice, 'FAILED', [500, 500, 500]],
+  ])('judges, with a catch-up, %s', (_, endpoint, expected, sent, status, logged) => {
+    const ledger = ledgerWith();
+    ledger.catchUps.push({ endpoint, enabledAt: START + 500 });
+    expect(broken(deliver(ledger, sent, status, logged))).toEqual(expected);
+  });
+
+  describe('on order', () => {
+    const at = (afterMs: number, more?: Partial<ReceivedRequest>): Sent => [afterMs, 1, 200, more];
+
+    /** Whether two events of one key, with these requests, pass. */
+    function passes(first: Sent[], second: Sent[], change?: (ledger: Ledger) => unknown) {
+      const ledger = deliver(deliver(ledgerWith(0), first), second);
+      ledger.orderedEndpoints.add('ep');
+      for (const event of ledger.events) event.orderingKey = 'key';
+      change?.(ledger);
+      return !broken(ledger).includes('out of order');
+    }
+    const frozen = (process: number) => (ledger: Ledger) =>
+      ledger.interruptions.push({ process, from: START, to: START + 13_000 });
+    const restored = (backupAfterMs: number) => (ledger: Ledger) =>
+      ledger.restores.push({ backupAt: START + backupAfterMs, restoredAt: START + 8000 });
+    const successor: Sent = [9000, 2, 200, { sender: 2 }];
+
+    it.each<[string, ...Parameters<typeof passes>]>([
+      ['one after the other', [at(0)], [at(1)]],
+      ['waiting for a retry', [[0, 1, 500], [1000, 2, 200]], [at(1001)]],
+      ['moving on from a head that ran out', thrice, [at(6001)]],
+      ['a repeat of the head after a crash', twice, [at(9001)], (ledger) => killed(1, 10, ledger)],
+      ["a frozen sender's late repeat", [successor, at(13_010)], [at(9001, { sender: 2 })], frozen(1)],
+      ['starting again after a restore', [at(0), at(9000)], [at(1), at(9001)], restored(-10)],
+      ['a swap between keys', [at(1)], [at(0)], ({ events }) => (events[0]!.orderingKey = 'other')],
+      ['a swap at an unordered endpoint', [at(1)], [at(0)], (ledger) => ledger.orderedEndpoints.clear()],
+      ['a late event that was not acknowledged', [at(1)], [at(0)], ({ events }) => (events[0]!.isAcknowledged = false)],
+    ])('allows %s', (_, ...given) => expect(passes(...given)).toBe(true));
+
+    it.each<[string, ...Parameters<typeof passes>]>([
+      ['a swap', [at(1)], [at(0)]],
+      ['two at once', [at(0, { answeredAt: START + 10 })], [at(5)]],
+      ['overtaking a retry', [[0, 1, 500], [1000, 2, 200]], [at(500)]],
+      ['a repeat after a crash, once the key has moved on', twice, [at(500, { sender: 2 })], (ledger) => killed(1, 10, ledger)],
+      ["moving on without a frozen sender's event", [at(13_010)], [at(9001, { sender: 2 })], frozen(1)],
+      ['a late repeat while another process was frozen', [successor, at(13_010)], [at(9001, { sender: 2 })], frozen(3)],
+      ['going back further than the backup', [at(0), at(9000)], [at(1)], restored(5000)],
+      ['a swap across a restore', [at(9000)], [at(1), at(9001)], restored(-10)],
+      ['a swap among the repeats of a restore', [at(0), at(12_001)], [at(1), at(12_000)], restored(-10)],
+    ])('refuses %s', (_, ...given) => expect(passes(...given)).toBe(false));
+  });
+
   it('refuses a takeover of more than 15 s, and a run that went wrong', () => {
     const ledger = ledgerWith();
     ledger.takeoversMs.push(9000, 15_001);

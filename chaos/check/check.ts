@@ -1,5 +1,6 @@
 import type { Ledger } from '../ledger.js';
 import * as rules from './delivery-rules.js';
+import { isOutOfOrder, linesOf } from './order.js';
 
 const MOST_DUPLICATE_SHARE = 0.01;
 const LONGEST_TAKEOVER_MS = 15_000;
@@ -8,6 +9,8 @@ const MOST_EXAMPLES = 3;
 const deliveryRules = {
   lost: rules.isLost,
   stuck: rules.isStuck,
+  'not caught up': rules.wasNotCaughtUp,
+  'sent despite a rollback': rules.wasSentDespiteRollback,
   'early retries': rules.wasRetriedEarly,
   'at odds with the log': rules.disagreesWithLog,
   'bad signature or body': rules.isForged,
@@ -17,6 +20,7 @@ const deliveryRules = {
 export type Rule =
   | keyof typeof deliveryRules
   | 'sent to the wrong endpoint'
+  | 'out of order'
   | 'unexplained duplicates'
   | 'too many duplicates'
   | 'slow takeovers'
@@ -24,6 +28,9 @@ export type Rule =
 
 export interface Verdict {
   acknowledged: number;
+  rolledBack: number;
+  /** How many keys were checked for order, counted at each endpoint. */
+  orderedKeys: number;
   deliveries: number;
   requests: number;
   duplicates: Record<rules.DuplicateCause, number>;
@@ -34,8 +41,11 @@ export interface Verdict {
 
 /** Holds a finished ledger against the promises. */
 export function check(ledger: Ledger): Verdict {
+  const lines = linesOf(ledger);
   const verdict: Verdict = {
     acknowledged: ledger.events.filter(({ isAcknowledged }) => isAcknowledged).length,
+    rolledBack: ledger.events.filter(({ isRolledBack }) => isRolledBack).length,
+    orderedKeys: lines.length,
     deliveries: ledger.log.length,
     requests: ledger.requests.length,
     duplicates: { inFlight: 0, restore: 0, unexplained: 0 },
@@ -58,6 +68,7 @@ export function check(ledger: Ledger): Verdict {
       if (cause === 'unexplained') violate('unexplained duplicates', delivery);
     }
   }
+  for (const line of lines) if (isOutOfOrder(ledger, line)) violate('out of order', line);
   if (duplicateShare(verdict) >= MOST_DUPLICATE_SHARE)
     violate('too many duplicates', duplicateShare(verdict));
   for (const ms of ledger.takeoversMs) if (ms > LONGEST_TAKEOVER_MS) violate('slow takeovers', { ms });

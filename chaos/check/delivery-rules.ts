@@ -3,6 +3,8 @@ import { wasCaughtInFlight, wasForgottenBefore, wasLeasedOnly, wasSentSinceBacku
 
 /** All that is known of one event at one endpoint. */
 export interface Delivery {
+  event: number;
+  endpoint: string;
   isPromised: boolean;
   requests: ReceivedRequest[];
   logged: LoggedDelivery[];
@@ -16,6 +18,13 @@ export function isLost(ledger: Ledger, { isPromised, requests, logged: [row] }: 
   const failures = row.attempts.filter(({ errorCode }) => errorCode && errorCode !== 'OUTCOME_UNKNOWN');
   return failures.length <= ledger.waitsMs.length;
 }
+
+/** After a catch-up, running out of attempts is no longer a reason to lack an event. */
+export const wasNotCaughtUp = ({ catchUps }: Ledger, { endpoint, isPromised, requests }: Delivery): boolean =>
+  isPromised && catchUps.some((catchUp) => catchUp.endpoint === endpoint) && !requests.some(isSuccess);
+
+export const wasSentDespiteRollback = ({ events }: Ledger, { event, requests, logged }: Delivery): boolean =>
+  events[event]!.isRolledBack === true && requests.length + logged.length > 0;
 
 export const isStuck = (_: Ledger, { logged }: Delivery): boolean =>
   logged.some(({ status }) => status === 'OPEN');
@@ -46,12 +55,20 @@ export function disagreesWithLog(ledger: Ledger, { requests, logged: [row] }: De
   return !wereReceived || !requests.every(isLogged);
 }
 
+/** A restore or a catch-up between two requests starts the waits again. */
+const startsAnew = (ledger: Ledger, first: ReceivedRequest, second: ReceivedRequest) =>
+  wasForgottenBefore(ledger, first, second) ||
+  ledger.catchUps.some(
+    ({ endpoint, enabledAt }) =>
+      endpoint === first.endpoint && first.arrivedAt < enabledAt && enabledAt <= second.arrivedAt,
+  );
+
 /** Each wait runs from the receiver's answer, by the receiver's clock. */
 export function wasRetriedEarly(ledger: Ledger, { requests }: Delivery): boolean {
   let failures = 0;
   let previous: ReceivedRequest | undefined;
   for (const request of requests) {
-    if (previous && wasForgottenBefore(ledger, previous, request)) failures = 0;
+    if (previous && startsAnew(ledger, previous, request)) failures = 0;
     // A repeat of an attempt is for the rule on duplicates.
     else if (previous && request.attempt <= previous.attempt) continue;
     else if (previous?.status && !isSuccess(previous)) {

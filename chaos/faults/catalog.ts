@@ -1,4 +1,5 @@
 import type { Rig } from '../rig/rig.js';
+import { disableAndCatchUp } from './catch-up.js';
 import {
   anyMoment,
   committing,
@@ -12,6 +13,7 @@ import {
 import { deletePointerTopics, killLeader, restartKafka, silenceKafka } from './kafka.js';
 import { addPartitions, rollingRestart, shiftClock } from './operations.js';
 import { restartPostgres, restoreBackup, silencePostgres } from './postgres.js';
+import { freezeRelay, killRelay } from './relays.js';
 
 const FIVE_MINUTES_MS = 300_000;
 
@@ -46,6 +48,9 @@ const catalog = {
   },
   'kill-storm': { inject: killStorm, seconds: 27, weight: 9, count: STORM_KILLS },
   freeze: { inject: freeze, seconds: 15, weight: 1 },
+  'kill-relay': { inject: killRelay, seconds: 7, weight: 1 },
+  'freeze-relay': { inject: freezeRelay, seconds: 7, weight: 1 },
+  'catch-up': { inject: disableAndCatchUp, seconds: 4, weight: 1 },
   'rolling-restart': { inject: rollingRestart, seconds: 30, weight: 0 },
   'clock-ahead': { inject: shiftClock(FIVE_MINUTES_MS), seconds: 10, weight: 0 },
   'clock-behind': { inject: shiftClock(-FIVE_MINUTES_MS), seconds: 10, weight: 0 },

@@ -33,7 +33,9 @@ export const shiftClock = (shiftMs: number) => async (rig: Rig) => {
 };
 
 /** New customers follow, since an endpoint keeps the partition that it has. */
-export async function addPartitions({ env, customers, receiver, load }: Rig): Promise<string> {
+export async function addPartitions({ env, customers, receiver, load, shop }: Rig): Promise<string> {
+  load.keys.expectNewPartitions();
+  await shop.relayed();
   const partitions = Number(env.HOOKRAIL_PARTITIONS) + 2;
   env.HOOKRAIL_PARTITIONS = String(partitions);
   const { exitCode, all } = await hookrail(['migrate'], env);

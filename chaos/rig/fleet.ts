@@ -5,7 +5,7 @@ import { now, type Ledger } from '../ledger.js';
 import { startKafkaProxy } from './kafka-proxy.js';
 import { startPostgresProxy } from './postgres-proxy.js';
 
-const READY_WITHIN_MS = 90_000;
+export const READY_WITHIN_MS = 90_000;
 
 export type Job = Role | 'api';
 

@@ -1,14 +1,21 @@
 import type { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
+import { rawJson } from '#producer/index.js';
 import type { apiClient } from '../../test/support/api-client.js';
 import { until } from '../../test/support/until.js';
-import type { Ledger } from '../ledger.js';
+import type { Ledger, PublishedEvent } from '../ledger.js';
 import type { Random } from '../random.js';
 import { eventTypes, type Customers } from './customers.js';
+import { OrderingKeys, type Call, type Way } from './ordering-keys.js';
+import type { Shop } from './shop.js';
 
 const TICK_MS = 40;
-/** One tick's events in this many go through `POST /events`. */
-const API_EVERY = 10;
+/** Of ten ticks, one's events go through `POST /events`, two through the outbox, and the rest straight to Kafka. */
+const WAY_BY_TICK: Record<number, Way> = { 0: 'api', 3: 'outbox', 7: 'outbox' };
+const ROLLED_BACK_SHARE = 0.15;
+/** This share of transactions stay open until the next has committed. */
+const LINGERING_SHARE = 0.2;
+const LINGER_MS = 400;
 /** In an outage, producers wait once this many calls have no answer. */
 const MOST_OPEN_CALLS = 250;
 
@@ -20,8 +27,9 @@ export const dataOf = (event: number): string =>
 export class Load {
   acknowledged = 0;
   acknowledgedByApi = 0;
-  /** The events that went through the API, which chooses their partition itself. */
-  readonly sentByApi = new Set<number>();
+  /** The events that went through the API or the outbox, which choose their partition themselves. */
+  readonly sentIndirectly = new Set<number>();
+  readonly keys = new OrderingKeys();
   private publishers: Publisher[];
   private timer: NodeJS.Timeout | undefined;
   private ticks = 0;
@@ -30,6 +38,7 @@ export class Load {
   constructor(
     private readonly cluster: Cluster,
     private readonly api: ReturnType<typeof apiClient>,
+    private readonly shop: Shop,
     private readonly customers: Customers,
     private readonly ledger: Ledger,
     private readonly random: Random,
@@ -58,34 +67,48 @@ export class Load {
   }
 
   private async publish(count: number): Promise<void> {
-    const isByApi = ++this.ticks % API_EVERY === 0;
-    const events = Array.from({ length: count }, () => this.next(isByApi));
+    const call = { way: WAY_BY_TICK[++this.ticks % 10] ?? 'kafka', isOpen: true };
+    const events = Array.from({ length: count }, () => this.next(call));
     this.openCalls++;
     try {
-      if (isByApi)
-        await this.api.ok('POST', '/events', { body: `[${events.map(({ text }) => text).join()}]` });
-      else {
-        const topic = this.cluster.topics.events;
-        const records = events.map(({ partition, text }) => ({ topic, partition, value: Buffer.from(text) }));
-        await this.publishers.at(-1)!.publish(records);
-      }
+      await this.send(call.way, events);
       for (const { entry } of events) entry.isAcknowledged = true;
       this.acknowledged += count;
-      if (isByApi) this.acknowledgedByApi += count;
+      if (call.way === 'api') this.acknowledgedByApi += count;
     } catch {
-      // Nothing was promised for these, though they may still be delivered.
+      // Nothing was promised for these. Unless they were rolled back, they may still be delivered.
     } finally {
+      call.isOpen = false;
       this.openCalls--;
     }
   }
 
-  private next(isByApi: boolean) {
+  private send(way: Way, events: ReturnType<Load['next']>[]): Promise<unknown> {
+    if (way === 'api')
+      return this.api.ok('POST', '/events', { body: `[${events.map(({ text }) => text).join()}]` });
+    if (way === 'kafka') {
+      const topic = this.cluster.topics.events;
+      const records = events.map(({ partition, text }) => ({ topic, partition, value: Buffer.from(text) }));
+      return this.publishers.at(-1)!.publish(records);
+    }
+    const rollsBack = this.random.next() < ROLLED_BACK_SHARE;
+    const lingerMs = this.random.next() < LINGERING_SHARE ? LINGER_MS : 0;
+    for (const { entry } of events) entry.isRolledBack = rollsBack;
+    return this.shop.write(
+      events.map(({ head, data }) => ({ ...head, data: rawJson(data) })),
+      { lingerMs, rollsBack },
+    );
+  }
+
+  private next(call: Call) {
     const { id: workspace, partition, subscribers } = this.random.pick(this.customers.workspaces);
-    const { type } = this.random.weighted(eventTypes, ({ share }) => share);
-    const entry = { endpoints: subscribers.get(type)!, isAcknowledged: false };
+    const { type, behaviour } = this.random.weighted(eventTypes, ({ share }) => share);
+    const orderingKey = behaviour === 'ordered' ? this.keys.next(workspace, call) : undefined;
+    const entry: PublishedEvent = { endpoints: subscribers.get(type)!, isAcknowledged: false, orderingKey };
     const id = this.ledger.events.push(entry) - 1;
-    if (isByApi) this.sentByApi.add(id);
-    const text = `{"id":"${id}","workspace":"${workspace}","type":"${type}","data":${dataOf(id)}}`;
-    return { entry, partition, text };
+    if (call.way !== 'kafka') this.sentIndirectly.add(id);
+    const head = { id: String(id), workspace, type, orderingKey };
+    const data = dataOf(id);
+    return { entry, partition, head, data, text: `${JSON.stringify(head).slice(0, -1)},"data":${data}}` };
   }
 }

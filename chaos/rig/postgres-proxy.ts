@@ -4,7 +4,7 @@ import { startTcpProxy } from './tcp-proxy.js';
 const COMMITTED = Buffer.from('Z\0\0\0\x05I', 'latin1');
 
 export interface StatementTrap {
-  /** The name of a prepared statement. */
+  /** The name of a prepared statement, or how the text of another begins. */
   statement: string;
   /** Called once it is committed, before its client can know. */
   spring(): void;
@@ -17,7 +17,7 @@ export async function startPostgresProxy(databaseUrl: string) {
     let entered: StatementTrap | undefined;
     return {
       fromClient(bytes) {
-        if (state.trap && bytes.includes(`\0${state.trap.statement}\0`)) entered = state.trap;
+        if (state.trap && bytes.includes(`\0${state.trap.statement}`)) entered = state.trap;
         toServer(bytes);
       },
       fromServer(bytes) {

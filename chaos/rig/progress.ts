@@ -17,7 +17,7 @@ export async function flowing({ ledger, customers, receiver, load }: Rig): Promi
   const healthy = [...customers.endpoints.values()].filter(({ behaviour }) => behaviour === 'healthy');
   const waiting = new Set(healthy.map(({ id }) => id));
   const note = ({ event, endpoint }: ReceivedRequest) => {
-    if (event >= firstNew && !load.sentByApi.has(event)) waiting.delete(endpoint);
+    if (event >= firstNew && !load.sentIndirectly.has(event)) waiting.delete(endpoint);
   };
   receiver.on('request', note);
   await until('new events to reach every endpoint', () => waiting.size === 0, RECOVERY_LIMIT_MS).finally(() =>
@@ -25,11 +25,12 @@ export async function flowing({ ledger, customers, receiver, load }: Rig): Promi
   );
 }
 
-/** Resolves once every process is ready, the backlog is gone and the API takes events. */
+/** Resolves once every process is ready, the backlogs are gone and the API takes events. */
 export async function recovered(rig: Rig): Promise<void> {
   const { acknowledgedByApi } = rig.load;
   await rig.fleet.ready();
   await flowing(rig);
+  await rig.shop.relayed();
   await until(
     'the API to take events',
     () => rig.load.acknowledgedByApi > acknowledgedByApi,
@@ -60,7 +61,8 @@ export async function timeTakeover(rig: Rig, victim: Member): Promise<void> {
 }
 
 /** After the load has stopped, resolves once all is routed and finished, or nothing moves any more. */
-export async function settled({ cluster, database }: Rig): Promise<void> {
+export async function settled({ cluster, database, shop, ledger }: Rig): Promise<void> {
+  await shop.relayed().catch((error: Error) => ledger.incidents.push(error.message));
   const ends = await cluster.withAdmin((admin) => admin.fetchTopicOffsets(cluster.topics.events));
   const published = ends.reduce((sum, { high }) => sum + Number(high), 0);
   let last = '';

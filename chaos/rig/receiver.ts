@@ -7,7 +7,8 @@ import { now, type Ledger, type ReceivedRequest } from '../ledger.js';
 import type { Behaviour, Customers, Endpoint } from './customers.js';
 import { dataOf } from './load.js';
 
-const SLOW_ANSWER_MS = 1200;
+/** Ordered ones take a moment, so that two requests at once would show. */
+const ANSWER_MS: Partial<Record<Behaviour, number>> = { slow: 1200, ordered: 10, fragile: 10 };
 /** The library allows five minutes, which would let a shifted clock through. */
 const MOST_TIMESTAMP_ERROR_MS = 60_000;
 
@@ -17,10 +18,15 @@ const statusBy: Record<Behaviour, (request: ReceivedRequest) => number> = {
   // One failure waits on the 1s rung, and a second on the 5s rung.
   flaky: ({ attempt, event }) => (attempt <= 1 + (event % 2) ? 500 : 200),
   broken: () => 500,
+  // Some hold back their key for one wait, and a few until they run out of attempts.
+  ordered: ({ attempt, event }) => (event % 200 === 0 || (event % 10 === 0 && attempt === 1) ? 500 : 200),
+  fragile: () => 200,
 };
 
 /** Every endpoint's receiver. It writes each request in the ledger, and announces it before answering. */
 export class Receiver extends EventEmitter<{ request: [ReceivedRequest, Behaviour] }> {
+  /** Endpoints that fail for now, whatever their behaviour. */
+  readonly down = new Set<string>();
   private readonly verifiers = new Map<Endpoint, Webhook>();
   private readonly servers: Server[] = [];
 
@@ -79,10 +85,11 @@ export class Receiver extends EventEmitter<{ request: [ReceivedRequest, Behaviou
     const answer = () => {
       request.answeredAt = now();
       // A receiver that has the request acts on it, whether or not its sender is still there.
-      request.status = statusBy[endpoint.behaviour](request);
+      request.status = this.down.has(endpoint.id) ? 503 : statusBy[endpoint.behaviour](request);
       response.writeHead(request.status).end();
     };
-    if (endpoint.behaviour === 'slow') setTimeout(answer, SLOW_ANSWER_MS);
+    const delayMs = ANSWER_MS[endpoint.behaviour];
+    if (delayMs) setTimeout(answer, delayMs);
     else answer();
   }
 
