@@ -25,7 +25,7 @@ const options = new Command('npm run chaos --')
   .option('--events <count>', 'acknowledge at least this many, spread over the faults', wholeNumber, 0)
   .option('--faults <count>', 'inject at least this many (default: each kind once)', wholeNumber)
   .option('--only <kinds>', `some of these, separated by commas: ${faultKinds.join(', ')}`, kindList)
-  .option('--prove', 'show that the checker catches builds without the sweep or the lease fence')
+  .option('--prove', 'show that the checker catches builds that each lack a safeguard')
   .parse()
   .opts<{ seed?: number; events: number; faults?: number; only?: FaultKind[]; prove?: boolean }>();
 const { seed = randomInt(1_000_000) } = options;

@@ -43,6 +43,14 @@ export const mutants: Mutant[] = [
     plan: ['rolling-restart', 'rolling-restart'],
     breaks: 'unexplained duplicates',
   },
+  {
+    name: 'the wait for a key',
+    patches: [
+      [`${STATEMENTS}/store-batch.js`, 'case when not "isOrdered" then arrived_at end', 'arrived_at'],
+    ],
+    plan: ['catch-up'],
+    breaks: 'out of order',
+  },
 ];
 
 /** The text of each built file that the mutant changes. It fails if a patch no longer applies. */
