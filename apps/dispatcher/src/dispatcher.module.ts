@@ -1,12 +1,12 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { Cluster } from '#kafka/cluster.js';
-import { DuePointers } from '#kafka/due-pointers.js';
 import { Publisher } from '#kafka/publisher.js';
 import { BodyHandover } from './body-handover.js';
 import { Clock } from './clock.js';
 import { HousekeepingModule } from './housekeeping/housekeeping.module.js';
 import { LadderModule } from './ladder/ladder.module.js';
+import { PointerPost } from './pointer-post.js';
 import { PointerTopics } from './pointer-topics.js';
 import { RightOfWay } from './right-of-way.js';
 import type { Role } from './roles.js';
@@ -36,14 +36,14 @@ export class DispatcherModule {
       providers: [
         BodyHandover,
         Clock,
+        PointerPost,
         PointerTopics,
         RightOfWay,
         { provide: Database, useValue: database },
         { provide: Cluster, useValue: cluster },
         { provide: Publisher, useValue: publisher },
-        { provide: DuePointers, useValue: new DuePointers(publisher, cluster.topics) },
       ],
-      exports: [BodyHandover, Clock, RightOfWay, Database, Cluster, Publisher, DuePointers],
+      exports: [BodyHandover, Clock, RightOfWay, Database, Cluster, Publisher, PointerPost],
     };
   }
 }

@@ -4,9 +4,9 @@ import { eraseDeletedWorkspaces } from '#database/retention/erase-workspace.js';
 import { bodyRetentionMs, enforceRetention } from '#database/retention/retention.js';
 import { cancelChunkOf, findEndpointsToCancel, settleEpochs } from '#database/statements/cancellations.js';
 import { ensurePartitions } from '#database/time-partitions.js';
-import { DuePointers } from '#kafka/due-pointers.js';
 import { Routine } from '#runtime/routine.js';
 import { SETTINGS } from '#runtime/settings.js';
+import { PointerPost } from '../pointer-post.js';
 import type { DispatcherSettings } from '../settings.js';
 
 /** The database's upkeep. Each chore is safe with any number of dispatchers. */
@@ -14,7 +14,7 @@ import type { DispatcherSettings } from '../settings.js';
 export class Chores implements OnModuleInit, OnModuleDestroy {
   private readonly routines: Routine[];
 
-  constructor(database: Database, pointers: DuePointers, @Inject(SETTINGS) settings: DispatcherSettings) {
+  constructor(database: Database, pointers: PointerPost, @Inject(SETTINGS) settings: DispatcherSettings) {
     const retentionIntervalMs = Math.min(Math.max(bodyRetentionMs(settings) / 20, 1000), 300_000);
     // A busy table is usually free a moment later, but a backup keeps it for hours.
     let retryMs = 0;
@@ -30,7 +30,7 @@ export class Chores implements OnModuleInit, OnModuleDestroy {
       new Routine('cancel deliveries', 1000, async (signal) => {
         const endpoints = await findEndpointsToCancel(database.general);
         for (const endpoint of endpoints) {
-          if (!signal.aborted) void pointers.publish(await cancelChunkOf(database.general, endpoint));
+          if (!signal.aborted) void pointers.send(await cancelChunkOf(database.general, endpoint));
         }
         return endpoints.length > 0 ? 0 : undefined;
       }),

@@ -10,11 +10,11 @@ import {
 } from '#database/statements/store-batch.js';
 import { readEvent } from '#domain/event.js';
 import type { Pointer } from '#domain/pointer.js';
-import { DuePointers } from '#kafka/due-pointers.js';
 import type { FetchedRecord } from '#kafka/group-member.js';
 import { describeError } from '#runtime/log.js';
 import { BodyHandover } from '../body-handover.js';
 import { metrics, type EventResult } from '../metrics.js';
+import { PointerPost } from '../pointer-post.js';
 import { RightOfWay } from '../right-of-way.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
@@ -29,7 +29,7 @@ const MOST_BYTES = 4 * 1024 * 1024;
 export class Router {
   constructor(
     private readonly database: Database,
-    private readonly pointers: DuePointers,
+    private readonly pointers: PointerPost,
     private readonly subscriptions: Subscriptions,
     private readonly offsets: StoredOffsets,
     private readonly announcer: RejectionAnnouncer,
@@ -109,7 +109,7 @@ export class Router {
         if (!isOrdered) pointers.push({ delivery: id, endpoint, partition, dueAt, bytes });
       }
     }
-    await this.pointers.publish(pointers);
+    await this.pointers.send(pointers);
   }
 }
 

@@ -3,9 +3,7 @@ import { Database } from '#database/database.js';
 import { isolateFaults } from '#database/isolate-faults.js';
 import { changingLines } from '#database/statements/ordering.js';
 import { recordSuccesses, type Moved, type Successes } from '#database/statements/outcomes.js';
-import type { Pointer } from '#domain/pointer.js';
 import { Cluster } from '#kafka/cluster.js';
-import { DuePointers } from '#kafka/due-pointers.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
 import { Batcher } from '#runtime/batcher.js';
@@ -13,10 +11,9 @@ import { reportFault } from '#runtime/log.js';
 import { persist } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
 import { metrics } from '../metrics.js';
+import { PointerPost } from '../pointer-post.js';
 import { recordFailures } from './failures.js';
-import { Lanes } from './lanes.js';
 import { isSuccess, type Outcome } from './outcome.js';
-import { Ownership } from './ownership.js';
 import { Tally } from './tally.js';
 
 const MOST_PER_WRITE = 1000;
@@ -38,9 +35,7 @@ export class Recorder {
     private readonly database: Database,
     private readonly cluster: Cluster,
     private readonly publisher: Publisher,
-    private readonly pointers: DuePointers,
-    private readonly lanes: Lanes,
-    private readonly ownership: Ownership,
+    private readonly pointers: PointerPost,
     private readonly clock: Clock,
     private readonly tally: Tally,
   ) {}
@@ -91,7 +86,7 @@ export class Recorder {
     if (others.length > 0) {
       const { moved, heads } = await hot.transaction((transaction) => recordFailures(transaction, others));
       this.climbLadder(others, moved);
-      this.sendOn(heads);
+      void this.pointers.send(heads);
     }
     this.tally.add(outcomes);
     metrics.attempts.inc({ outcome: 'success' }, successes.length);
@@ -106,18 +101,8 @@ export class Recorder {
     const [lost, heads] = await changingLines(this.database.hot, lines, (database) =>
       recordSuccesses(database, successes),
     );
-    this.sendOn(heads);
+    void this.pointers.send(heads);
     return lost;
-  }
-
-  /** A key's deliveries go one after another, so each trip through Kafka would add to all their waits. */
-  private sendOn(heads: Pointer[]): void {
-    const others: Pointer[] = [];
-    for (const head of heads) {
-      if (this.ownership.isAssigned(head.partition)) this.lanes.offer(head);
-      else others.push(head);
-    }
-    if (others.length > 0) void this.pointers.publish(others);
   }
 
   /** Not awaited, so that an outage of Kafka holds up no outcomes. */

@@ -4,9 +4,9 @@ import { bodyRetentionMs } from '#database/retention/retention.js';
 import { findNextJob, lockJob, postponeJob, saveJob, type DueJob } from '#database/statements/jobs.js';
 import { findReleasable, releaseLines } from '#database/statements/ordering.js';
 import { awaitRouters } from '#database/statements/routing.js';
-import { DuePointers } from '#kafka/due-pointers.js';
 import { Routine } from '#runtime/routine.js';
 import { SETTINGS } from '#runtime/settings.js';
+import { PointerPost } from '../../pointer-post.js';
 import type { DispatcherSettings } from '../../settings.js';
 import { takeStep } from './job-step.js';
 
@@ -21,7 +21,7 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
-    private readonly pointers: DuePointers,
+    private readonly pointers: PointerPost,
     @Inject(SETTINGS) private readonly settings: DispatcherSettings,
   ) {}
 
@@ -58,14 +58,14 @@ export class JobRunner implements OnModuleInit, OnModuleDestroy {
       await saveJob(transaction, job.id, taken);
       return taken;
     });
-    await this.pointers.publish(step?.pointers ?? []);
+    await this.pointers.send(step?.pointers ?? []);
     if ((step?.status ?? 'RUNNING') !== 'RUNNING') this.releasing.wake();
   }
 
   private async release(): Promise<number | void> {
     const endpoints = await findReleasable(this.database.general);
     for (const endpoint of endpoints)
-      await this.pointers.publish(await releaseLines(this.database.general, endpoint));
+      await this.pointers.send(await releaseLines(this.database.general, endpoint));
     if (endpoints.length > 0) return 0;
   }
 }
