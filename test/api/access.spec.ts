@@ -60,7 +60,7 @@ const ajv = formats.default(new Ajv2020({ strict: false }));
 it("opens to workspace keys only the paths of a workspace's own things, and the catalog to read", () => {
   const roots = (access: Route['access']) => new Set(routesFor(access).map(({ path }) => path.split('/')[1]));
   expect(roots('workspace')).toEqual(new Set(['endpoints', 'deliveries', 'events', 'jobs']));
-  expect(roots('any-key')).toEqual(new Set(['event-types']));
+  expect(roots('any-key')).toEqual(new Set(['event-types', 'me']));
   expect(routesFor('any-key').filter(({ method }) => method !== 'GET')).toEqual([]);
   expect(routes).toContainEqual({ method: 'POST', path: '/events', access: 'operator' });
 });

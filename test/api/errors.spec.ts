@@ -83,6 +83,7 @@ const rows: Record<ProblemCode, [status: number, provoke: () => Promise<Answer>]
 
   ROUTE_NOT_FOUND: [404, () => call('GET', '/nothing')],
   API_KEY_NOT_FOUND: [404, () => call('DELETE', `/workspaces/${workspace}/api-keys/none`)],
+  PORTAL_SESSION_NOT_FOUND: [404, () => call('DELETE', `/workspaces/${workspace}/portal-sessions/none`)],
   EVENT_NOT_FOUND: [404, () => call('GET', '/events/none', { workspace })],
   EVENT_TYPE_NOT_FOUND: [404, () => call('GET', '/event-types/none')],
   JOB_NOT_FOUND: [404, () => call('GET', '/jobs/none', { workspace })],

@@ -33,8 +33,12 @@ import { IdempotencyGuard } from './idempotency/idempotency.guard.js';
 import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { JobsService } from './jobs/jobs.service.js';
+import { MeController } from './me/me.controller.js';
 import { PoliciesController } from './policies/policies.controller.js';
 import { PoliciesService } from './policies/policies.service.js';
+import { PortalSessionsController } from './portal-sessions/portal-sessions.controller.js';
+import { PortalSessionsService } from './portal-sessions/portal-sessions.service.js';
+import { PortalAddress } from './portal/portal-address.js';
 import { ProblemFilter } from './problems/problem.filter.js';
 import { RejectedEventsController } from './rejected-events/rejected-events.controller.js';
 import { RejectedEventsService } from './rejected-events/rejected-events.service.js';
@@ -57,7 +61,9 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EventTypesController,
     EventsController,
     JobsController,
+    MeController,
     PoliciesController,
+    PortalSessionsController,
     RejectedEventsController,
     StatsController,
     WorkspacesController,
@@ -88,6 +94,8 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     ManualDeliveriesService,
     Pointers,
     PoliciesService,
+    PortalAddress,
+    PortalSessionsService,
     RateLimit,
     RejectedEventsService,
     StatsService,

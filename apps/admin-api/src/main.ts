@@ -8,11 +8,14 @@ import { readBodiesAsBytes } from './http/body-bytes.js';
 import { keepAnswers } from './idempotency/idempotency.guard.js';
 import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { serveReference } from './openapi/reference.js';
+import { readLogo } from './portal/logo.js';
+import { servePortal } from './portal/serve-portal.js';
 
 const DEFAULT_PORT = 3000;
 const IDLE_CHECK_MS = 50;
 
 export async function startAdminApi(settings: Settings): Promise<Service> {
+  const logo = settings.HOOKRAIL_PORTAL_LOGO ? await readLogo(settings.HOOKRAIL_PORTAL_LOGO) : undefined;
   const app = await createApp(AdminApiModule.forRoot(settings), settings, createAdapter());
   const fastify: FastifyInstance = app.getHttpAdapter().getInstance();
   const authenticator = app.get(Authenticator);
@@ -21,6 +24,7 @@ export async function startAdminApi(settings: Settings): Promise<Service> {
   readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
   keepAnswers(fastify, app.get(IdempotentCalls));
   serveReference(app);
+  servePortal(fastify, settings, logo);
   serveProbes(app, (request) => authenticator.requireOperator(request));
 
   return {

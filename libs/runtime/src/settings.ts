@@ -2,6 +2,7 @@ import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { durationSchema, toMilliseconds } from '#domain/duration.js';
 import { DEFAULT_MAIL_SENDER, mailSenderSchema, smtpUrlSchema } from './mail-settings.js';
+import { alertUrlSchema, frameOriginSchema, publicUrlSchema } from './portal-settings.js';
 import { UserError } from './user-error.js';
 
 const commaList = <Item extends z.ZodType<unknown, string>>(item: Item) =>
@@ -62,13 +63,31 @@ export const settingsSchema = z.object({
   HOOKRAIL_MAIL_FROM: mailSenderSchema
     .prefault(DEFAULT_MAIL_SENDER)
     .describe('The sender of alerts: an address, or `Name <address>`.'),
+  HOOKRAIL_ALERT_URL: alertUrlSchema
+    .optional()
+    .describe('The page of yours that alerts link to. It may hold `{workspaceId}` and `{endpointId}`.'),
   HOST: z.string().default('127.0.0.1').describe('The address that the process listens on.'),
   PORT: wholeNumber(0, 65_535)
     .optional()
     .describe('The port that the process listens on: 3000 for the API, 3001 for a dispatcher.'),
+  HOOKRAIL_PUBLIC_URL: publicUrlSchema
+    .optional()
+    .describe("The API's address as users reach it, with no path, for links. Default: where it listens."),
+  HOOKRAIL_PORTAL_NAME: z
+    .string()
+    .max(60, 'must be at most 60 characters')
+    .default('Hookrail')
+    .describe('The name that the portal goes by.'),
+  HOOKRAIL_PORTAL_LOGO: z
+    .string()
+    .optional()
+    .describe("The path of the portal's logo: an SVG, PNG, JPEG or WebP file of up to 1 MiB."),
+  HOOKRAIL_PORTAL_FRAME_ORIGINS: commaList(frameOriginSchema)
+    .default([])
+    .describe('Origins that may show the portal in a frame, separated by commas.'),
   HOOKRAIL_API_RATE_LIMIT: wholeNumber(1, 1_000_000)
     .default(100)
-    .describe("The most calls a second that one workspace's keys may make."),
+    .describe("The most calls a second that one workspace's keys and portal sessions may make."),
   HOOKRAIL_TOPIC_PREFIX: z
     .string()
     .regex(/^[\w.-]{1,200}$/, 'may hold only letters, digits, ".", "_" and "-"')

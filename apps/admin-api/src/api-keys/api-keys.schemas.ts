@@ -3,7 +3,7 @@ import { scopes } from '#database/entities/api-key.entity.js';
 import { pageQuerySchema } from '../http/paging.js';
 import { descriptionSchema, idSchema, timeSchema } from '../http/schemas.js';
 
-const scopesSchema = z.array(z.enum(scopes));
+export const scopesSchema = z.array(z.enum(scopes));
 
 export const apiKeyResponseSchema = z
   .object({

@@ -17,7 +17,7 @@ export class ApiKeysService {
   ) {}
 
   async create(workspaceId: string, { scopes, description }: NewApiKey): Promise<CreatedApiKey> {
-    const key = newKey();
+    const key = newKey('key');
     const row = this.keys.create({
       id: newId('key'),
       workspaceId,

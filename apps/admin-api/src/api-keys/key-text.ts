@@ -1,9 +1,11 @@
 import { hash, randomBytes } from 'node:crypto';
 
-const KEY_FORMAT = /^hrk_[\w-]{43}$/;
+const PREFIXES = { key: 'hrk_', session: 'hrs_' };
+type KeyKind = keyof typeof PREFIXES;
 
-export const newKey = (): string => `hrk_${randomBytes(32).toString('base64url')}`;
+export const newKey = (kind: KeyKind): string => PREFIXES[kind] + randomBytes(32).toString('base64url');
 
-export const looksLikeKey = (text: string): boolean => KEY_FORMAT.test(text);
+export const looksLike = (kind: KeyKind, text: string): boolean =>
+  text.startsWith(PREFIXES[kind]) && /^[\w-]{47}$/.test(text);
 
 export const keyDigest = (key: string): string => hash('sha256', key);

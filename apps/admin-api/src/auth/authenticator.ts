@@ -44,8 +44,8 @@ export class Authenticator {
 
   private async asWorkspace(request: FastifyRequest): Promise<Caller> {
     const key = await this.workspaceKeys.admit(bearerKey(request));
-    if (!key) throw new Problem('API_KEY_INVALID', 'The key is not valid');
-    const { id, workspaceId } = key;
+    if (!key) throw new Problem('API_KEY_INVALID', 'The key is not valid, or its session has ended');
+    const { id, workspaceId, expiresAt } = key;
     if ((namedWorkspace(request) || workspaceId) !== workspaceId) {
       throw Problem.inField(
         WORKSPACE_HEADER,
@@ -53,7 +53,7 @@ export class Authenticator {
         'API_KEY_SCOPE_REQUIRED',
       );
     }
-    return { id, isOperator: false, scopes: key.scopes, workspaceId };
+    return { id, isOperator: false, scopes: key.scopes, workspaceId, expiresAt };
   }
 }
 

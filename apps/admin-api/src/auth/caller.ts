@@ -12,6 +12,8 @@ export interface Caller {
   scopes: readonly Scope[];
   /** The workspace that it acts in, if any. */
   workspaceId: string | undefined;
+  /** Only a portal session expires. */
+  expiresAt?: Date;
 }
 
 /** The caller of a route marked `@Access('workspace')`, whose workspace exists. */

@@ -49,7 +49,7 @@ export function describeRoute(operation: OperationObject, { method, path, access
     if (response && 'description' in response) response.description ||= STATUS_CODES[status]!;
   }
   const applies: Record<number, boolean> = {
-    404: access === 'workspace' || path.includes('{'),
+    404: access !== 'operator' || path.includes('{'),
     409: method !== 'GET',
     413: method !== 'GET',
     422: isIdempotent,

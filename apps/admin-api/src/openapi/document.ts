@@ -16,7 +16,10 @@ export function buildDocument(app: INestApplication): OpenAPIObject {
     .setDescription('Lists are newest first. Errors are RFC 9457 problem documents with a stable `code`.')
     .setVersion('1')
     .addSecurity('operatorKey', bearer('The value of HOOKRAIL_OPERATOR_KEY.'))
-    .addSecurity('workspaceKey', bearer('A key that the operator created for one workspace.'))
+    .addSecurity(
+      'workspaceKey',
+      bearer("A key that the operator created for one workspace, or a portal session's token."),
+    )
     .build();
   const document = SwaggerModule.createDocument(app, outline);
 

@@ -4,6 +4,7 @@ import { EventTypeEntity } from './event-type.entity.js';
 import { EventEntity } from './event.entity.js';
 import { JobEntity } from './job.entity.js';
 import { PolicyEntity } from './policy.entity.js';
+import { PortalSessionEntity } from './portal-session.entity.js';
 import { RejectedEventEntity } from './rejected-event.entity.js';
 import { WorkspaceEntity } from './workspace.entity.js';
 
@@ -14,6 +15,7 @@ export const entities = [
   EventTypeEntity,
   JobEntity,
   PolicyEntity,
+  PortalSessionEntity,
   RejectedEventEntity,
   WorkspaceEntity,
 ];

@@ -93,6 +93,16 @@ export async function expireJobs(database: Queryable, cutoff: Date, signal: Abor
   await repeat(database, `delete from hookrail.jobs where id = any(array(${oldest}))`, [cutoff], signal);
 }
 
+export async function expirePortalSessions(database: Queryable, signal: AbortSignal): Promise<void> {
+  const expired = `select id from hookrail.portal_sessions where expires_at <= now() limit ${CHUNK}`;
+  await repeat(
+    database,
+    `delete from hookrail.portal_sessions where id = any(array(${expired}))`,
+    [],
+    signal,
+  );
+}
+
 /** An hour's figures go once all of that hour has expired. */
 export async function expireEndpointHours(
   database: Queryable,

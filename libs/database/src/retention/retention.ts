@@ -7,6 +7,7 @@ import {
   expireEndpointHours,
   expireEvents,
   expireJobs,
+  expirePortalSessions,
   expireRejections,
 } from './expire-rows.js';
 import { Pass } from './pass.js';
@@ -34,6 +35,7 @@ export async function enforceRetention(
       ),
       () => expireRejections(database.general, cutoffs, signal),
       () => expireJobs(database.general, cutoffs.log, signal),
+      () => expirePortalSessions(database.general, signal),
       () => expireEndpointHours(database.general, cutoffs.log, signal),
       () => expireEvents(database.general, cutoffs.log, signal),
       () => expireDeletedEndpoints(database.general, cutoffs.log, signal),

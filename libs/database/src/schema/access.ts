@@ -14,6 +14,17 @@ create table hookrail.api_keys (
 );
 create index on hookrail.api_keys (workspace_id, created_at, id);
 
+create table hookrail.portal_sessions (
+  id ${NAME} primary key,
+  workspace_id ${NAME} not null references hookrail.workspaces on delete cascade,
+  digest ${NAME} not null unique,
+  scopes text[] not null,
+  expires_at ${TIME} not null,
+  created_at ${TIME} not null default now()
+);
+create index on hookrail.portal_sessions (workspace_id, created_at, id);
+create index on hookrail.portal_sessions (expires_at);
+
 -- A row for each Idempotency-Key in use. It has no answer while its request runs.
 create table hookrail.idempotent_calls (
   -- A digest of the caller, the workspace and the key.

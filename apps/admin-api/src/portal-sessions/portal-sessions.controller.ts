@@ -1,0 +1,51 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiResponse } from '@nestjs/swagger';
+import { workspaceIdSchema } from '#domain/names.js';
+import { pageSchema } from '../http/paging.js';
+import { idSchema } from '../http/schemas.js';
+import { Operation } from '../openapi/operation.js';
+import {
+  createdPortalSessionSchema,
+  newPortalSessionSchema,
+  portalSessionQuerySchema,
+  portalSessionResponseSchema,
+  type NewPortalSession,
+  type PortalSessionQuery,
+} from './portal-sessions.schemas.js';
+import { PortalSessionsService } from './portal-sessions.service.js';
+
+@Controller('workspaces/:id/portal-sessions')
+export class PortalSessionsController {
+  constructor(private readonly sessions: PortalSessionsService) {}
+
+  @Post()
+  @Operation('createPortalSession', "Create a short-lived link to a workspace's portal")
+  @ApiResponse({ status: 201, standardSchema: createdPortalSessionSchema })
+  create(
+    @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
+    @Body({ schema: newPortalSessionSchema }) fields: NewPortalSession,
+  ) {
+    return this.sessions.create(workspaceId, fields);
+  }
+
+  @Get()
+  @Operation('listPortalSessions', "List a workspace's live portal sessions")
+  @ApiResponse({ status: 200, standardSchema: pageSchema(portalSessionResponseSchema) })
+  list(
+    @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
+    @Query({ schema: portalSessionQuerySchema }) query: PortalSessionQuery,
+  ) {
+    return this.sessions.list(workspaceId, query);
+  }
+
+  @Delete(':sessionId')
+  @Operation('endPortalSession', 'End a portal session')
+  @HttpCode(204)
+  @ApiResponse({ status: 204 })
+  end(
+    @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
+    @Param('sessionId', { schema: idSchema }) sessionId: string,
+  ) {
+    return this.sessions.end(workspaceId, sessionId);
+  }
+}
