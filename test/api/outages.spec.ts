@@ -71,8 +71,10 @@ it('refuses events while Kafka is away, serves the rest, and carries on once it 
   expectProblem(answer, 503, 'SERVICE_UNAVAILABLE');
   expect(report).toMatchObject({ details: { database: { status: 'up' }, kafka: { status: 'down' } } });
   expect((await stack.call('GET', '/workspaces')).status).toBe(200);
+  expect(await stack.ok('GET', '/overview')).toMatchObject({ lag: null, backlog: { pending: 0 } });
 
   await services.kafka.start();
   await stack.api.ready();
+  await until('the lag', async () => (await stack.ok('GET', '/overview')).lag);
   expect((await publish()).status).toBe(202);
 });

@@ -34,6 +34,8 @@ import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { JobsService } from './jobs/jobs.service.js';
 import { MeController } from './me/me.controller.js';
+import { OverviewController } from './overview/overview.controller.js';
+import { OverviewService } from './overview/overview.service.js';
 import { PoliciesController } from './policies/policies.controller.js';
 import { PoliciesService } from './policies/policies.service.js';
 import { PortalSessionsController } from './portal-sessions/portal-sessions.controller.js';
@@ -62,6 +64,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EventsController,
     JobsController,
     MeController,
+    OverviewController,
     PoliciesController,
     PortalSessionsController,
     RejectedEventsController,
@@ -92,6 +95,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     IdempotentCalls,
     JobsService,
     ManualDeliveriesService,
+    OverviewService,
     Pointers,
     PoliciesService,
     PortalAddress,

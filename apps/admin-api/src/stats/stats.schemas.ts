@@ -12,7 +12,7 @@ export const statsQuerySchema = z
   });
 export type StatsQuery = z.output<typeof statsQuerySchema>;
 
-const outcomesSchema = z.object({
+export const outcomesSchema = z.object({
   succeeded: z.int().describe('Attempts that succeeded.'),
   failed: z.int().describe('Attempts that failed.'),
   exhausted: z.int().describe('Deliveries that ran out of attempts.'),

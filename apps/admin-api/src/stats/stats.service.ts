@@ -56,7 +56,7 @@ function wholeHours({ since, until }: StatsQuery, nowMs: number): { sinceMs: num
   return { sinceMs, untilMs };
 }
 
-function toOutcomes(figures: Figures): Outcomes {
+export function toOutcomes(figures: Figures): Outcomes {
   const { succeeded, failed, exhausted } = figures;
   return { succeeded, failed, exhausted, durationMs: durationsOf(figures) };
 }

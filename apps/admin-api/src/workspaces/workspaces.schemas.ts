@@ -53,5 +53,7 @@ export type WorkspaceFields = z.output<typeof putWorkspaceSchema>;
 
 export const patchWorkspaceSchema = bodyOf(workspaceResponseSchema, z.strictObject(fields).partial());
 
-export const workspaceQuerySchema = pageQuerySchema(workspaceIdSchema);
+export const workspaceQuerySchema = pageQuerySchema(workspaceIdSchema).extend({
+  idPrefix: workspaceIdSchema.optional().describe('Only those whose id starts with this, in the same case.'),
+});
 export type WorkspaceQuery = z.output<typeof workspaceQuerySchema>;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
-import { Repository, type EntityManager } from 'typeorm';
+import { Between, Repository, type EntityManager } from 'typeorm';
 import { Database } from '#database/database.js';
 import { WorkspaceEntity } from '#database/entities/workspace.entity.js';
 import { eraseWorkspace } from '#database/retention/erase-workspace.js';
@@ -91,11 +91,11 @@ export class WorkspacesService {
     return toResponse(found(await this.workspaces.findOneBy({ id })));
   }
 
-  async list(query: WorkspaceQuery): Promise<Page<WorkspaceResponse>> {
-    return mapPage(
-      await newestFirst(this.workspaces.createQueryBuilder('workspace'), 'id', query),
-      toResponse,
-    );
+  async list({ idPrefix, ...paging }: WorkspaceQuery): Promise<Page<WorkspaceResponse>> {
+    const query = this.workspaces.createQueryBuilder('workspace');
+    // Ids are printable ASCII, all of which sorts before DEL.
+    if (idPrefix) query.andWhere({ id: Between(idPrefix, `${idPrefix}\x7f`) });
+    return mapPage(await newestFirst(query, 'id', paging), toResponse);
   }
 
   /** Until the transaction ends, the workspace neither changes nor gains an endpoint elsewhere. */

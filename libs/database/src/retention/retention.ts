@@ -1,5 +1,6 @@
 import type { Settings } from '#runtime/settings.js';
 import type { Database } from '../database.js';
+import { expireTicks } from '../statements/system-ticks.js';
 import { partitionedTables } from '../time-partitions.js';
 import { expirePartitions } from './expire-partitions.js';
 import {
@@ -37,6 +38,7 @@ export async function enforceRetention(
       () => expireJobs(database.general, cutoffs.log, signal),
       () => expirePortalSessions(database.general, signal),
       () => expireEndpointHours(database.general, cutoffs.log, signal),
+      () => expireTicks(database.general),
       () => expireEvents(database.general, cutoffs.log, signal),
       () => expireDeletedEndpoints(database.general, cutoffs.log, signal),
     ];

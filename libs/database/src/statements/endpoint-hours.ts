@@ -2,23 +2,30 @@ import type { Figures } from '#domain/attempt-figures.js';
 import type { Queryable } from '../database.js';
 import { statement } from '../statement.js';
 import { fromMs, toMs } from './sql.js';
+import { addToTick } from './system-ticks.js';
 
 export interface EndpointHour extends Figures {
   endpoint: string;
   hourMs: number;
 }
 
-/** Adds to the stored figures, in sorted order so that two dispatchers cannot deadlock. */
+/**
+ * Adds to the stored figures, in sorted order so that two dispatchers cannot deadlock. The system's tick,
+ * which all of them share, is written last.
+ */
 export const addEndpointHours = statement<EndpointHour[], object>(
   'add-endpoint-hours',
   (given) => `
+    with added as (
+      select * from json_to_recordset(${given.value('json', (hours) => JSON.stringify(hours))}) given (
+        endpoint text, "hourMs" bigint, succeeded bigint, failed bigint, exhausted bigint, "totalMs" bigint,
+        "maxMs" int, histogram bigint[]
+      )
+    ), tick as (${addToTick('added')})
     insert into hookrail.endpoint_hours as stored
       (endpoint_id, hour, succeeded, failed, exhausted, total_ms, max_ms, histogram)
     select endpoint, ${fromMs('"hourMs"')}, succeeded, failed, exhausted, "totalMs", "maxMs", histogram
-    from json_to_recordset(${given.value('json', (hours) => JSON.stringify(hours))}) added (
-      endpoint text, "hourMs" bigint, succeeded bigint, failed bigint, exhausted bigint, "totalMs" bigint,
-      "maxMs" int, histogram bigint[]
-    )
+    from added
     -- Only erasing an endpoint conflicts with this lock, and then its figures are not wanted.
     where (select true from hookrail.endpoints where id = endpoint for key share skip locked)
     order by endpoint, "hourMs"
