@@ -8,6 +8,7 @@ x-settings: &settings
   HOOKRAIL_ALLOWED_NETWORKS: ${HOOKRAIL_ALLOWED_NETWORKS:-}
   SMTP_URL: ${SMTP_URL:-smtp://mailpit:1025}
   HOOKRAIL_MAIL_FROM: ${HOOKRAIL_MAIL_FROM:-}
+  HOOKRAIL_ALERT_URL: ${HOOKRAIL_ALERT_URL:-}
 
 x-hookrail: &hookrail
   build: .
@@ -93,6 +94,9 @@ services:
     environment:
       <<: *settings
       PORT: 3000
+      HOOKRAIL_PUBLIC_URL: ${HOOKRAIL_PUBLIC_URL:-}
+      HOOKRAIL_PORTAL_NAME: ${HOOKRAIL_PORTAL_NAME:-}
+      HOOKRAIL_PORTAL_FRAME_ORIGINS: ${HOOKRAIL_PORTAL_FRAME_ORIGINS:-}
       HOOKRAIL_OPERATOR_KEY: ${HOOKRAIL_OPERATOR_KEY:?make one with openssl rand -hex 24}
     ports: ['127.0.0.1:3000:3000']
 

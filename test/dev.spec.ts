@@ -24,7 +24,9 @@ async function startDev(dir: string, flags: string[] = [], env = {}) {
       authorization: `Bearer ${settings.HOOKRAIL_OPERATOR_KEY}`,
       'hookrail-workspace': 'demo',
     };
-    return ((await (await fetch(api + path, { headers })).json()) as { data: { id: string }[] }).data;
+    return (
+      (await (await fetch(api + path, { headers })).json()) as { data: { id: string; status: string }[] }
+    ).data;
   }
   return { ...dev, settings, list };
 }
@@ -52,6 +54,17 @@ describe('hookrail dev', () => {
     await first.waitFor(RETRIED);
     await first.waitFor(/payment\.pending .* verified/);
     await first.waitFor(/deal\.created .* verified/);
+
+    await first.waitFor(/Operator UI +http:\S+\/portal\/operator /);
+    const [, origin, token] = await first.waitFor(/Reactivate it:\s+(\S+)\/portal\/#token=(\S+)\n/);
+    const statuses = await first.list('/endpoints');
+    expect(statuses.map(({ status }) => status)).toEqual(['DISABLED_FAILING', 'ACTIVE', 'ACTIVE']);
+    await fetch(`${origin}/api/v1/endpoints/${statuses[0]!.id}/enable`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}` },
+      body: '{"catchUp":true}',
+    });
+    await first.waitFor(/(whd_\w+) .* answered 503[^]*\1 .* verified +answered 204/);
 
     expect((await stat(join(dir, 'env'))).mode & 0o777).toBe(0o600);
     expect(Object.keys(first.settings).sort()).toEqual([

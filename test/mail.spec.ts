@@ -13,6 +13,7 @@ const stack = await sharedStack({ dispatchers: 0 });
 const mailSettings = {
   SMTP_URL: mailbox.url.replace('//', `//alerts:${encodeURIComponent(PASSWORD)}@`),
   HOOKRAIL_MAIL_FROM: '"Acme, Inc." <hooks@acme.test>',
+  HOOKRAIL_ALERT_URL: 'https://app.acme.test/{workspaceId}/webhooks/{endpointId}',
 };
 
 const startHousekeeper = (settings = {}) => stack.start(['dispatcher', '--roles', 'housekeeping'], settings);
@@ -124,6 +125,14 @@ describe('two dispatchers', () => {
     expect(portuguese!.subject).toContain('[Ação] 7 entregas de webhook esgotaram');
     for (const body of [english!.text, english!.html, portuguese!.text, portuguese!.html])
       for (const fact of [URL_MASKED, '10:00 UTC', 'HTTP 503']) expect(body).toContain(fact);
+  });
+
+  it("link to the operator's page for the endpoint", async () => {
+    const endpoint = await endpointIn();
+    await queue(endpoint, { kind: 'disabled' });
+
+    const link = `https://app.acme.test/${endpoint.workspace}/webhooks/${endpoint.id}\n`;
+    expect(await allMails()).toMatchObject([{ text: expect.stringContaining(link) }]);
   });
 
   it('keep markup and line breaks in names and errors as text', async () => {

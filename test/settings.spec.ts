@@ -24,6 +24,7 @@ describe('a bad setting', () => {
     ['dispatcher', 'HOOKRAIL_MAIL_FROM', 'hunter2'],
     ['dispatcher', 'HOOKRAIL_MAIL_FROM', 'a@example.com, hunter2@example.com'],
     ['dispatcher', 'HOOKRAIL_MAIL_FROM', 'A\r\nBcc: hunter2 <a@example.com>'],
+    ['api', 'HOOKRAIL_PORTAL_LOGO', 'hunter2.html'],
     ['migrate', 'DATABASE_URL', 'mysql://root:hunter2@127.0.0.1/db'],
     ['publish', 'KAFKA_BROKERS', undefined],
     ['listen', 'PORT', 'hunter2'],

@@ -147,6 +147,7 @@ class DevRun {
     console.log(`
 Hookrail is running. Ctrl-C stops it.
   API           ${api.url}/api/v1
+  Operator UI   ${api.url}/portal/operator (sign in with the operator key)
   Operator key  HOOKRAIL_OPERATOR_KEY in the settings
   Settings      ${this.envPath}
   Dispatcher    ${dispatcher.url}

@@ -11,6 +11,7 @@ import { UserError } from '#runtime/user-error.js';
 const MAX_BODY_BYTES = 2 * MAX_EVENT_BYTES;
 
 export interface ReceivedWebhook {
+  path: string | undefined;
   id: string | undefined;
   type: string | undefined;
   attempt: string | undefined;
@@ -40,6 +41,7 @@ export async function startReceiver(options: ReceiverOptions): Promise<Service> 
     const headers = request.headers as Record<string, string>;
     const body = await readBody(request);
     const webhook = {
+      path: request.url,
       id: headers['webhook-id'],
       type: headers[`${headerPrefix}event-type`],
       attempt: headers[`${headerPrefix}attempt`],

@@ -17,6 +17,7 @@ export interface ClaimedAlert {
   deliveries: number;
   refusals: number;
   untold: string[] | null;
+  workspaceId: string;
   workspaceName: string;
   locale: string;
   /** None if the endpoint or its workspace has been deleted. */
@@ -51,7 +52,7 @@ export async function claimAlerts(database: Queryable, most: number, forMs: numb
      where alert.id = due.id and endpoint.id = alert.endpoint_id and workspace.id = endpoint.workspace_id
      returning alert.id, claim, message_id as "messageId", kind, endpoint_id as "endpointId", alert.url,
        alert.failing_since as "failingSince", alert.last_error as "lastError", deliveries_stated as deliveries,
-       refusals, untold, workspace.name as "workspaceName", workspace.locale,
+       refusals, untold, workspace.id as "workspaceId", workspace.name as "workspaceName", workspace.locale,
        case when endpoint.deleted_at is null and workspace.deleted_at is null
          then workspace.members else '[]' end as members`,
     values: [most, forMs],

@@ -4,6 +4,7 @@ import { compose, type AlertFacts } from './compose.js';
 const alert: AlertFacts = {
   kind: 'failing',
   locale: 'en',
+  workspaceId: 'acme:eu',
   workspaceName: 'Acme',
   endpointId: 'whe_1',
   url: 'https://***@hooks.example.com/in?***',
@@ -41,6 +42,14 @@ describe('the wording of an alert', () => {
 
     expect(text).toContain(cancelled);
     expect(text).toContain('POST /api/v1/endpoints/whe_1/enable');
+  });
+
+  it("links to the operator's page, if there is one", () => {
+    const { text, html } = compose(alert, 'https://app.example.com/{workspaceId}?a=1&endpoint={endpointId}');
+
+    expect(text).toContain('\nhttps://app.example.com/acme%3Aeu?a=1&endpoint=whe_1\n');
+    expect(html).toContain('href="https://app.example.com/acme%3Aeu?a=1&amp;endpoint=whe_1"');
+    expect(compose(alert).html).not.toContain('href');
   });
 
   it('keeps outside text as text, on one line', () => {

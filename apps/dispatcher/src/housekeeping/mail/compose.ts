@@ -1,10 +1,19 @@
 import type { ClaimedAlert } from '#database/statements/alert-queue.js';
+import { fillAlertUrl } from '#runtime/portal-settings.js';
 import { asHtml, asText, type Letter } from './layout.js';
 import { wordings, type Locale } from './wording.js';
 
 export type AlertFacts = Pick<
   ClaimedAlert,
-  'kind' | 'locale' | 'workspaceName' | 'endpointId' | 'url' | 'failingSince' | 'lastError' | 'deliveries'
+  | 'kind'
+  | 'locale'
+  | 'workspaceId'
+  | 'workspaceName'
+  | 'endpointId'
+  | 'url'
+  | 'failingSince'
+  | 'lastError'
+  | 'deliveries'
 >;
 
 export interface Content {
@@ -20,9 +29,10 @@ function inUtc(time: Date, locale: Locale): string {
   return `${time.toLocaleString(locale, { dateStyle: 'long', timeStyle: 'short', hourCycle: 'h23', timeZone: 'UTC' })} UTC`;
 }
 
-export function compose(alert: AlertFacts): Content {
+/** A mail outlives any session and gets forwarded, so it links to the operator's page, which asks who is there. */
+export function compose(alert: AlertFacts, urlTemplate?: string): Content {
   const language = alert.locale in wordings ? (alert.locale as Locale) : 'en';
-  const { stories, labels, footer } = wordings[language];
+  const { stories, labels, linkText, footer } = wordings[language];
   const workspace = oneLine(alert.workspaceName);
   const apiCalls = {
     failing: undefined,
@@ -40,6 +50,7 @@ export function compose(alert: AlertFacts): Content {
       [labels.lastError, oneLine(alert.lastError)],
     ],
     apiCall: apiCalls[alert.kind],
+    link: urlTemplate ? { text: linkText, url: fillAlertUrl(urlTemplate, alert) } : undefined,
     footer,
   };
   const host = URL.canParse(alert.url) ? `: ${new URL(alert.url).host}` : '';

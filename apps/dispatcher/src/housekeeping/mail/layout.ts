@@ -6,12 +6,21 @@ export interface Letter {
   facts: [label: string, value: string][];
   whatToDo: string;
   apiCall?: string;
+  link?: { text: string; url: string };
   footer: string;
 }
 
-export function asText({ headline, whatHappened, facts, whatToDo, apiCall, footer }: Letter): string {
+export function asText({ headline, whatHappened, facts, whatToDo, apiCall, link, footer }: Letter): string {
   const table = facts.map(([label, value]) => `${label}: ${value}`).join('\n');
-  const parts = [headline, whatHappened, table, whatToDo, apiCall && `    ${apiCall}`, footer];
+  const parts = [
+    headline,
+    whatHappened,
+    table,
+    whatToDo,
+    apiCall && `    ${apiCall}`,
+    link && `${link.text}:\n${link.url}`,
+    footer,
+  ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
@@ -32,6 +41,7 @@ export function asHtml({
   facts,
   whatToDo,
   apiCall,
+  link,
   footer,
 }: Letter): string {
   const cell = 'padding:8px 0;border-top:1px solid #e4e4e7;text-align:left;vertical-align:top';
@@ -43,6 +53,8 @@ export function asHtml({
   );
   const code =
     'padding:12px;background:#f4f4f5;border-radius:6px;font:13px/1.5 Menlo,Consolas,monospace;word-break:break-all';
+  const button =
+    'display:inline-block;padding:10px 16px;background:#18181b;color:#ffffff;border-radius:6px;text-decoration:none';
   return `<!doctype html>
 <html lang="${escape(language)}">
 <head>
@@ -59,6 +71,7 @@ ${rows.join('\n')}
 </table>
 <p>${escape(whatToDo)}</p>
 ${apiCall ? `<p style="${code}">${escape(apiCall)}</p>` : ''}
+${link ? `<p><a href="${escape(link.url)}" style="${button}">${escape(link.text)}</a></p>` : ''}
 <p style="margin:24px 0 0;color:#52525b;font-size:12px">${escape(footer)}</p>
 </div>
 </body>

@@ -25,9 +25,10 @@ export class MailModule implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     this.cleaner.start();
-    const { SMTP_URL, HOOKRAIL_MAIL_FROM } = this.settings;
+    const { SMTP_URL, HOOKRAIL_MAIL_FROM, HOOKRAIL_ALERT_URL } = this.settings;
     if (!SMTP_URL) return;
-    const mailer = new Mailer(this.database.general, await Smtp.load(SMTP_URL, HOOKRAIL_MAIL_FROM));
+    const smtp = await Smtp.load(SMTP_URL, HOOKRAIL_MAIL_FROM);
+    const mailer = new Mailer(this.database.general, smtp, HOOKRAIL_ALERT_URL);
     // Deliveries do not depend on mail, so its outage is a remark and no reason to be unready.
     this.readiness.add('mail', () => mailer.health.remark);
     mailer.start();

@@ -35,6 +35,7 @@ export class Mailer {
   constructor(
     private readonly database: Queryable,
     private readonly smtp: Smtp,
+    private readonly urlTemplate: string | undefined,
   ) {}
 
   start(): void {
@@ -93,7 +94,7 @@ export class Mailer {
   private async send(alert: ClaimedAlert): Promise<SendResult> {
     const to = recipientsOf(alert);
     if (to.length === 0) return { kind: 'answered', refusals: [] };
-    const mail = { id: alert.messageId, to, ...compose(alert) };
+    const mail = { id: alert.messageId, to, ...compose(alert, this.urlTemplate) };
 
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), SEND_DEADLINE_MS);

@@ -17,6 +17,7 @@ interface Story {
 interface Wording {
   stories: Record<AlertKind, (particulars: Particulars) => Story>;
   labels: Record<'workspace' | 'url' | 'endpointId' | 'failingSince' | 'lastError', string>;
+  linkText: string;
   footer: string;
 }
 
@@ -54,6 +55,7 @@ const en: Wording = {
     failingSince: 'Failing since',
     lastError: 'Last error',
   },
+  linkText: 'See this endpoint and its deliveries',
   footer: 'You are receiving this automatic message as an owner or admin of this workspace.',
 };
 
@@ -92,6 +94,7 @@ const ptBR: Wording = {
     failingSince: 'Falhando desde',
     lastError: 'Último erro',
   },
+  linkText: 'Ver este endpoint e suas entregas',
   footer:
     'Você está recebendo esta mensagem automática porque é responsável por este workspace ou o administra.',
 };
