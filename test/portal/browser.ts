@@ -49,7 +49,11 @@ export async function sharedBrowser(stack: Stack) {
   /** Follows a session's link to `path`, such as `endpoints/new`. */
   async function openPortal(
     workspace: string,
-    { path = '', scopes = ['webhooks:manage'], ...options }: BrowserContextOptions & { path?: string; scopes?: string[] } = {},
+    {
+      path = '',
+      scopes = ['webhooks:manage'],
+      ...options
+    }: BrowserContextOptions & { path?: string; scopes?: string[] } = {},
   ) {
     const { url } = await stack.ok('POST', `/workspaces/${workspace}/portal-sessions`, { body: { scopes } });
     const page = await newPage(options);
@@ -82,7 +86,9 @@ export async function expectAccessible(page: Page, name: string) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
     // Colours are judged once they have stopped changing, and charts shrink a frame after the window.
-    await expect.poll(() => page.evaluate(UNSETTLED), { timeout: PATIENCE_MS, message: `${name}, ${look}` }).toEqual([]);
+    await expect
+      .poll(() => page.evaluate(UNSETTLED), { timeout: PATIENCE_MS, message: `${name}, ${look}` })
+      .toEqual([]);
     const dir = process.env.PORTAL_SCREENSHOTS;
     if (dir) {
       await mkdir(dir, { recursive: true });

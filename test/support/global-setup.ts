@@ -18,6 +18,12 @@ export default async function setUp(project: TestProject) {
   // Workers and the programs that they start inherit this environment. None may reach the user's services.
   for (const name of ['KAFKA_BROKERS', 'DATABASE_URL', 'SMTP_URL']) delete process.env[name];
   await ensureProgram('kcat', { title: 'kcat', apt: 'kcat', conda: 'kafkacat', brew: 'kcat' });
+  await ensureProgram('chromium', {
+    title: 'Chromium',
+    apt: 'chromium',
+    conda: 'chromium',
+    brew: 'chromium',
+  });
 
   const dir = await mkdtemp(join(tmpdir(), 'hookrail-test-'));
   const removeDir = () => rm(dir, { recursive: true, force: true });

@@ -6,7 +6,7 @@ import type { Problem } from './generated/types.gen';
 export type Route = keyof Routes;
 export type Request<R extends Route> = Omit<Routes[R]['request'], 'url'>;
 export type Answer<R extends Route> = Routes[R]['responses'][keyof Routes[R]['responses']];
-export type Body<R extends Route> = NonNullable<Request<R>['body']>;
+export type Body<R extends Route> = NonNullable<Routes[R]['request']['body']>;
 
 interface Parts {
   path?: Record<string, string>;

@@ -12,18 +12,39 @@ export interface ChartProps {
   formatValue: (value: number) => string;
 }
 
-const axis = { axisLine: false, tickLine: false, tick: { fill: 'var(--mantine-color-dimmed)', fontSize: 12 } };
+const axis = {
+  axisLine: false,
+  tickLine: false,
+  tick: { fill: 'var(--mantine-color-dimmed)', fontSize: 12 },
+};
 
 export default function ChartCanvas({ label, kind, points, series, ...formats }: ChartProps) {
   return (
-    <ComposedChart responsive width="100%" height="100%" data={points} aria-label={label} margin={{ top: 8, right: 8 }}>
+    <ComposedChart
+      responsive
+      width="100%"
+      height="100%"
+      data={points}
+      aria-label={label}
+      margin={{ top: 8, right: 8 }}
+    >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis {...axis} dataKey="time" tickFormatter={formats.formatTick} minTickGap={40} />
-      <YAxis {...axis} width="auto" allowDecimals={false} tickFormatter={(value: number) => formats.formatValue(value).replace(' ', '\u00a0')} />
+      <YAxis
+        {...axis}
+        width="auto"
+        allowDecimals={false}
+        tickFormatter={(value: number) => formats.formatValue(value).replace(' ', '\u00a0')}
+      />
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: 'var(--mantine-color-default-border)' }}
-        contentStyle={{ background: 'var(--surface)', borderColor: 'var(--line)', borderRadius: 8, fontSize: 13 }}
+        contentStyle={{
+          background: 'var(--surface)',
+          borderColor: 'var(--line)',
+          borderRadius: 8,
+          fontSize: 13,
+        }}
         itemStyle={{ color: 'var(--mantine-color-text)', padding: 0 }}
         labelFormatter={(time) => formats.formatTime(Number(time))}
         formatter={(value) => formats.formatValue(Number(value))}
@@ -34,7 +55,13 @@ export default function ChartCanvas({ label, kind, points, series, ...formats }:
         return kind === 'bars' ? (
           <Bar key={key} {...shared} stackId="all" fill={color} maxBarSize={24} />
         ) : (
-          <Line key={key} {...shared} stroke={color} strokeWidth={2} dot={{ r: points.length > 60 ? 1 : 2, fill: color }} />
+          <Line
+            key={key}
+            {...shared}
+            stroke={color}
+            strokeWidth={2}
+            dot={{ r: points.length > 60 ? 1 : 2, fill: color }}
+          />
         );
       })}
     </ComposedChart>

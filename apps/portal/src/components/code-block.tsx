@@ -19,9 +19,22 @@ export const CodeBlock = memo(function CodeBlock({ text, label }: { text: string
   const isCut = formatted ? formatted.isCut : view !== 'all' && text.length > PREVIEW_LENGTH;
 
   function content() {
-    if (view === 'all') return text.match(PIECE)?.map((piece, index) => <span key={index} className="code-piece">{piece}</span>);
+    if (view === 'all')
+      return text.match(PIECE)?.map((piece, index) => (
+        <span key={index} className="code-piece">
+          {piece}
+        </span>
+      ));
     if (!formatted) return text.slice(0, PREVIEW_LENGTH);
-    return formatted.tokens.map(({ text, kind }, index) => (kind ? <span key={index} data-kind={kind}>{text}</span> : text));
+    return formatted.tokens.map(({ text, kind }, index) =>
+      kind ? (
+        <span key={index} data-kind={kind}>
+          {text}
+        </span>
+      ) : (
+        text
+      ),
+    );
   }
 
   return (
@@ -43,7 +56,11 @@ export const CodeBlock = memo(function CodeBlock({ text, label }: { text: string
           />
         )}
         <CopyButton value={text} />
-        <ActionIcon aria-label={t.download} title={t.download} onClick={() => download(text, layout ? 'body.json' : 'body.txt')}>
+        <ActionIcon
+          aria-label={t.download}
+          title={t.download}
+          onClick={() => download(text, layout ? 'body.json' : 'body.txt')}
+        >
           <IconDownload size={16} />
         </ActionIcon>
       </Group>

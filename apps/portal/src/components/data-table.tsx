@@ -40,7 +40,11 @@ export function DataTable<Row>({ label, columns, rows, rowKey, href }: DataTable
         </Table.Thead>
         <Table.Tbody>
           {rows.map((row) => (
-            <Table.Tr key={rowKey(row)} data-link={href && ''} onClick={href && ((event) => open(event, href(row)))}>
+            <Table.Tr
+              key={rowKey(row)}
+              data-link={href && ''}
+              onClick={href && ((event) => open(event, href(row)))}
+            >
               {columns.map(({ header, cell, align }, index) => (
                 <Table.Td key={header} data-label={header} data-align={align}>
                   {href && index === 0 ? (

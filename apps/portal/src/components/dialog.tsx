@@ -42,7 +42,11 @@ export function ConfirmDialog({ title, text, confirm, action, onClose }: Confirm
         <Button variant="default" onClick={onClose} data-autofocus>
           {t.cancel}
         </Button>
-        <Button color="red" loading={action.isPending} onClick={() => action.mutate(undefined, { onSuccess: onClose })}>
+        <Button
+          color="red"
+          loading={action.isPending}
+          onClick={() => action.mutate(undefined, { onSuccess: onClose })}
+        >
           {confirm}
         </Button>
       </DialogActions>

@@ -81,7 +81,7 @@ export function Facts({ items }: { items: Fact[] }) {
   return (
     <dl className="facts">
       {items
-        .filter(({ value }) => value || value === 0)
+        .filter(({ value }) => Boolean(value) || value === 0)
         .map(({ label, value }) => (
           <div key={label}>
             <dt>{label}</dt>

@@ -19,10 +19,20 @@ export function Pager({ nextCursor }: { nextCursor: string | null }) {
 
   return (
     <Group className="panel-footer" justify="flex-end" gap="xs">
-      <Button size="xs" variant="default" disabled={!cursor} onClick={() => go(trail.at(-1), trail.slice(0, -1))}>
+      <Button
+        size="xs"
+        variant="default"
+        disabled={!cursor}
+        onClick={() => go(trail.at(-1), trail.slice(0, -1))}
+      >
         {cursor && trail.length === 0 ? t.newest : t.newer}
       </Button>
-      <Button size="xs" variant="default" disabled={!nextCursor} onClick={() => go(nextCursor, [...trail, cursor ?? ''])}>
+      <Button
+        size="xs"
+        variant="default"
+        disabled={!nextCursor}
+        onClick={() => go(nextCursor, [...trail, cursor ?? ''])}
+      >
         {t.older}
       </Button>
     </Group>

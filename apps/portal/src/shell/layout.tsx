@@ -35,7 +35,12 @@ export function Layout({ context, nav, children }: PropsWithChildren<{ context: 
           <span className="top-context">{context}</span>
           {!isOperator && !canManage && <Status tone="neutral">{t.readOnly}</Status>}
           <ThemeSwitch />
-          <ActionIcon size="lg" aria-label={t.signOut} title={t.signOut} onClick={() => endSession('signedOut')}>
+          <ActionIcon
+            size="lg"
+            aria-label={t.signOut}
+            title={t.signOut}
+            onClick={() => endSession('signedOut')}
+          >
             <IconLogout size={18} />
           </ActionIcon>
         </div>
