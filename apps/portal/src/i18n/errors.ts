@@ -13,6 +13,7 @@ const useRefusals = defineText<Partial<Record<Problem['code'], string>>>(
       JOB_LIMIT_REACHED: 'Há tarefas demais em andamento. Aguarde uma delas terminar.',
       PAYLOAD_TOO_LARGE: 'Os dados enviados são grandes demais.',
       RATE_LIMITED: 'Muitas requisições. Tente novamente em instantes.',
+      REJECTED_EVENT_BODY_EXPIRED: 'O corpo deste registro expirou.',
       SERVICE_UNAVAILABLE: 'O serviço está indisponível. Tente novamente em instantes.',
       WEBHOOK_DELIVERY_BODY_EXPIRED: 'O corpo desta entrega expirou.',
       WEBHOOK_DELIVERY_IN_PROGRESS: 'Esta entrega ainda está em andamento.',

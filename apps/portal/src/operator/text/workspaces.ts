@@ -1,0 +1,50 @@
+import { defineText } from '../../i18n/locale';
+
+export const useWorkspacesText = defineText(
+  {
+    title: 'Workspaces',
+    description: 'Open one to see it as its customer does.',
+    search: 'Search by the start of an id',
+    name: 'Name',
+    id: 'Id',
+    status: 'Status',
+    statuses: { ACTIVE: 'Active', SUSPENDED: 'Suspended' },
+    policy: 'Policy',
+    created: 'Created',
+    action: 'Action',
+    newTab: '(opens in a new tab)',
+    suspend: 'Suspend',
+    resume: 'Resume',
+    suspendTitle: (name: string) => `Suspend ${name}?`,
+    suspendText:
+      'Its webhooks stop going out. They are kept, spend no attempts, and are sent once you resume it.',
+    none: 'No workspaces yet',
+    noneText: 'Create one for each customer with PUT /workspaces/{id}.',
+    noMatch: 'No workspace matches',
+    noMatchText: 'The search looks at the start of each id, and tells upper from lower case.',
+  },
+  {
+    'pt-BR': {
+      title: 'Workspaces',
+      description: 'Abra um para vê-lo como o cliente o vê.',
+      search: 'Buscar pelo início do id',
+      name: 'Nome',
+      id: 'Id',
+      status: 'Status',
+      statuses: { ACTIVE: 'Ativo', SUSPENDED: 'Suspenso' },
+      policy: 'Política',
+      created: 'Criado em',
+      action: 'Ação',
+      newTab: '(abre em nova aba)',
+      suspend: 'Suspender',
+      resume: 'Retomar',
+      suspendTitle: (name) => `Suspender ${name}?`,
+      suspendText:
+        'Os webhooks deixam de ser enviados. Ficam guardados, sem gastar tentativas, e saem quando você o retomar.',
+      none: 'Nenhum workspace ainda',
+      noneText: 'Crie um para cada cliente com PUT /workspaces/{id}.',
+      noMatch: 'Nenhum workspace encontrado',
+      noMatchText: 'A busca considera o início de cada id e diferencia maiúsculas de minúsculas.',
+    },
+  },
+);
