@@ -29,7 +29,7 @@ export function Layout({ context, nav, children }: PropsWithChildren<{ context: 
       </a>
       <header className="top">
         <div className="top-row page-width">
-          <Link to={nav[0]!.to} aria-label={t.home}>
+          <Link to={nav[0]!.to} title={t.home}>
             <Brand />
           </Link>
           <span className="top-context">{context}</span>
