@@ -4,9 +4,10 @@ import { alertUrlSchema, fillAlertUrl, frameOriginSchema, publicUrlSchema } from
 
 const accepted = (schema, texts: string[]) => texts.filter((text) => schema.safeParse(text).success);
 
-it('takes a public URL only as an origin', () => {
+it('takes a public URL that a path can be added to', () => {
   expect(publicUrlSchema.parse('HTTPS://Hooks.example.com:443/')).toBe('https://hooks.example.com');
-  const bad = ['a.test', 'ftp://a.test', 'https://a.test/b', 'https://a.test?b', 'https://u:p@a.test'];
+  expect(publicUrlSchema.parse('https://a.test/hooks/')).toBe('https://a.test/hooks');
+  const bad = ['a.test', 'ftp://a.test', 'https://a.test#b', 'https://a.test?b', 'https://u:p@a.test'];
   expect(accepted(publicUrlSchema, bad)).toEqual([]);
 });
 

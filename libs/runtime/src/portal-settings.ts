@@ -12,12 +12,13 @@ function isOrigin(text: string): boolean {
   return url !== undefined && url.href === `${url.origin}/`;
 }
 
-const toOrigin = (text: string) => new URL(text).origin;
-
 export const publicUrlSchema = z
   .string()
-  .refine(isOrigin, 'must be an address with no path, such as https://webhooks.example.com')
-  .transform(toOrigin);
+  .refine(
+    (text) => webUrl(text) !== undefined && !/[?#]/.test(text),
+    'must be an address such as https://webhooks.example.com, with no credentials, query or fragment',
+  )
+  .transform((text) => new URL(text).href.replace(/\/+$/, ''));
 
 /** A content security policy has no way to name an IPv6 address. */
 const POLICY_HOST = /^(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*$/;
@@ -28,7 +29,7 @@ export const frameOriginSchema = z
     (text) => isOrigin(text) && POLICY_HOST.test(new URL(text).hostname),
     'must be origins such as https://app.example.com or https://*.example.com, separated by commas',
   )
-  .transform(toOrigin);
+  .transform((text) => new URL(text).origin);
 
 export interface AlertLinkIds {
   workspaceId: string;

@@ -72,7 +72,7 @@ export const settingsSchema = z.object({
     .describe('The port that the process listens on: 3000 for the API, 3001 for a dispatcher.'),
   HOOKRAIL_PUBLIC_URL: publicUrlSchema
     .optional()
-    .describe("The API's address as users reach it, with no path, for links. Default: where it listens."),
+    .describe("The API's address as users reach it, for links. Default: where it listens."),
   HOOKRAIL_PORTAL_NAME: z
     .string()
     .max(60, 'must be at most 60 characters')
