@@ -2,6 +2,8 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   base: '/portal/',
+  // Only index.html names /portal/, so that the files also work below a proxy's path prefix.
+  experimental: { renderBuiltUrl: (_, { hostType }) => ({ relative: hostType !== 'html' }) },
   build: {
     outDir: '../../dist/portal',
     emptyOutDir: true,
