@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { describe, expect, it } from 'vitest';
 import { endOf, lifecycle, untilAllFinished } from '../support/lifecycle.js';
 import { sharedStack } from '../support/shared-stack.js';
@@ -119,6 +120,25 @@ describe.concurrent('an ordered endpoint', () => {
     await endpoint.receiver.waitFor('a-1');
     expect(eventIds(endpoint)).toEqual(['a-0', 'a-1']);
   });
+});
+
+it("records other endpoints' outcomes while an ordered one's lock is held", async () => {
+  const gate = deferred();
+  const ordered = await stack.endpoint({ ordered: true, reply: () => gate.promise });
+  // Endpoints are dealt to the two partitions in turn, so one of these shares its sender.
+  const others = [await stack.endpoint(), await stack.endpoint()];
+  await publishRounds(ordered, ['a'], 0, 1);
+  await ordered.receiver.waitFor('a-0');
+
+  const holder = new pg.Client(stack.env.DATABASE_URL);
+  await holder.connect();
+  await holder.query(
+    `begin; select from hookrail.endpoint_health where endpoint_id = '${ordered.id}' for update`,
+  );
+  gate.resolve(200);
+  for (const other of others) await stack.delivery(other, await stack.publish(other), 'SUCCEEDED');
+  await holder.end();
+  await stack.delivery(ordered, 'a-0', 'SUCCEEDED');
 });
 
 function deferred() {

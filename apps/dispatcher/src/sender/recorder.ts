@@ -24,10 +24,9 @@ const SHUTDOWN_GRACE_MS = 20_000;
 /** Writes outcomes in groups, and puts each retry on the ladder. */
 @Injectable()
 export class Recorder {
-  private readonly batcher = new Batcher<Outcome>(
-    (outcomes) => this.writeThroughOutages(outcomes),
-    MOST_PER_WRITE,
-  );
+  private readonly plain = this.newBatcher();
+  /** Routers and jobs take the locks of ordered endpoints too, and no other endpoint should wait for those. */
+  private readonly ordered = this.newBatcher();
   private readonly givingUp = new AbortController();
   private unrecorded = 0;
 
@@ -46,17 +45,21 @@ export class Recorder {
 
   record(outcome: Outcome): Promise<void> {
     this.unrecorded++;
-    return this.batcher.add(outcome);
+    return (outcome.target.options.ordered ? this.ordered : this.plain).add(outcome);
   }
 
   /** Waits for what is left, but not for ever on a database that is away. */
   async drain(): Promise<void> {
     const timer = setTimeout(() => this.givingUp.abort(), SHUTDOWN_GRACE_MS);
-    await this.batcher.drained();
+    await Promise.all([this.plain.drained(), this.ordered.drained()]);
     clearTimeout(timer);
     await this.tally.close();
     if (this.unrecorded > 0)
       throw new Error(`${this.unrecorded} outcomes were not recorded, and will be sent again`);
+  }
+
+  private newBatcher(): Batcher<Outcome> {
+    return new Batcher((outcomes) => this.writeThroughOutages(outcomes), MOST_PER_WRITE);
   }
 
   private async writeThroughOutages(outcomes: Outcome[]): Promise<void> {
@@ -70,7 +73,6 @@ export class Recorder {
   private async write(outcomes: Outcome[]): Promise<void> {
     const { hot } = this.database;
     const successes = outcomes.filter(isSuccess);
-    // Apart, so that those with no order to keep wait for no lock.
     const lost = [
       await this.finish(
         successes.filter(({ isOrdered }) => !isOrdered),
