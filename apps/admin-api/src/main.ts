@@ -1,10 +1,15 @@
 import type { FastifyInstance } from 'fastify';
+import { Database } from '#database/database.js';
+import { exposeQueueMetrics } from '#database/queue-metrics.js';
+import { Cluster } from '#kafka/cluster.js';
+import { exposeLagMetrics } from '#kafka/lag-metrics.js';
 import { createApp, listen, serveProbes, type Service } from '#runtime/http-server.js';
 import type { Settings } from '#runtime/settings.js';
 import { AdminApiModule } from './admin-api.module.js';
 import { Authenticator } from './auth/authenticator.js';
 import { API_BASE, createAdapter } from './http/adapter.js';
 import { readBodiesAsBytes } from './http/body-bytes.js';
+import { measureRequests } from './http/request-metrics.js';
 import { keepAnswers } from './idempotency/idempotency.guard.js';
 import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { serveReference } from './openapi/reference.js';
@@ -21,6 +26,9 @@ export async function startAdminApi(settings: Settings): Promise<Service> {
   const authenticator = app.get(Authenticator);
 
   app.setGlobalPrefix(API_BASE);
+  measureRequests(fastify);
+  exposeQueueMetrics(app.get(Database));
+  exposeLagMetrics(app.get(Cluster));
   readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
   keepAnswers(fastify, app.get(IdempotentCalls));
   serveReference(app);

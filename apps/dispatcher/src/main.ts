@@ -1,6 +1,8 @@
 import { Database } from '#database/database.js';
+import { exposeQueueMetrics } from '#database/queue-metrics.js';
 import { KafkaBatchTransport } from '#kafka/batch-transport.js';
 import { Cluster } from '#kafka/cluster.js';
+import { exposeLagMetrics } from '#kafka/lag-metrics.js';
 import { Publisher } from '#kafka/publisher.js';
 import { createApp, listen, serveProbes, type Service } from '#runtime/http-server.js';
 import { Readiness } from '#runtime/readiness.js';
@@ -27,6 +29,8 @@ export async function startDispatcher(
   );
   app.connectMicroservice({ strategy: transport });
   serveProbes(app);
+  exposeQueueMetrics(database);
+  exposeLagMetrics(cluster);
   const readiness = app.get(Readiness);
   readiness.add('database', async () => {
     await database.general.query('select from hookrail.endpoints limit 0');

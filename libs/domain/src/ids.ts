@@ -13,6 +13,9 @@ export function deliveryId(recordTimeMs: number, eventId: string, endpointId: st
   return `whd_${timePart(recordTimeMs)}${hashPart(`${endpointId} ${eventId}`)}`;
 }
 
+/** The time that `deliveryId` was given. Unlike `timeOfId` it checks nothing, being called for each delivery. */
+export const recordTimeOf = (delivery: string): number => parseInt(delivery.slice(4, 15), 16);
+
 export interface RecordIdentity {
   topic: string;
   partition: number;

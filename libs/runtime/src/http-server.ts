@@ -4,6 +4,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { register } from 'prom-client';
 import { log, nestLogger } from './log.js';
+import { exposeProcessMetrics } from './metrics/process-metrics.js';
 import { Readiness } from './readiness.js';
 import { SETTINGS, type Settings } from './settings.js';
 import { UserError } from './user-error.js';
@@ -52,6 +53,7 @@ export function serveProbes(
     const report = await app.get(Readiness).report();
     return reply.code(report.status === 'ok' ? 200 : 503).send(report);
   });
+  exposeProcessMetrics();
   server.get('/metrics', async (request, reply) => {
     await authoriseMetrics?.(request);
     return reply.type(register.contentType).send(await register.metrics());

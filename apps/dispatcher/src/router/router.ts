@@ -18,6 +18,7 @@ import { PointerPost } from '../pointer-post.js';
 import { RightOfWay } from '../right-of-way.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
+import { reportRejections } from './rejection-reports.js';
 import { StoredOffsets } from './stored-offsets.js';
 import { Subscriptions, type RoutingView } from './subscriptions.js';
 
@@ -101,6 +102,7 @@ export class Router {
       ...plan.otherResults,
       ...plan.events.map(({ result }, at) => (repeats.has(at + 1) ? 'repeat' : result)),
     ]);
+    reportRejections(plan.rejections);
     if (plan.rejections.length > 0) this.announcer.wake();
     const pointers: Pointer[] = [...heads];
     for (const event of plan.events.filter((_, at) => !repeats.has(at + 1))) {

@@ -23,7 +23,7 @@ import { isSuccess, type Outcome } from './outcome.js';
 export async function recordFailures(
   transaction: Queryable,
   all: Outcome[],
-): Promise<{ moved: Moved[]; heads: Pointer[] }> {
+): Promise<{ moved: Moved[]; heads: Pointer[]; disabled: string[] }> {
   const locked = await lockHealth(transaction, [...new Set(all.map(({ endpoint }) => endpoint))]);
   const before = new Map(locked.map((health) => [health.id, health]));
   // Nothing more may be written for a workspace that is being erased.
@@ -45,7 +45,7 @@ export async function recordFailures(
     await cancelStaleDeliveries(transaction, disabled);
   }
   const lines = outcomes.filter(({ isOrdered, retry }) => isOrdered && !retry);
-  return { moved, heads: await promoteHeads(transaction, lines) };
+  return { moved, disabled, heads: await promoteHeads(transaction, lines) };
 }
 
 function transitions(attempts: Outcome[]): OtherOutcomes {

@@ -10,9 +10,9 @@ import { Batcher } from '#runtime/batcher.js';
 import { reportFault } from '#runtime/log.js';
 import { persist } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
-import { metrics } from '../metrics.js';
 import { PointerPost } from '../pointer-post.js';
 import { recordFailures } from './failures.js';
+import { reportDisabled, reportOutcomes } from './outcome-reports.js';
 import { isSuccess, type Outcome } from './outcome.js';
 import { Tally } from './tally.js';
 
@@ -86,13 +86,15 @@ export class Recorder {
     const late = new Set(lost.flat().map(({ id }) => id));
     const others = outcomes.filter((outcome) => !isSuccess(outcome) || late.has(outcome.id));
     if (others.length > 0) {
-      const { moved, heads } = await hot.transaction((transaction) => recordFailures(transaction, others));
+      const { moved, heads, disabled } = await hot.transaction((transaction) =>
+        recordFailures(transaction, others),
+      );
       this.climbLadder(others, moved);
+      reportDisabled(disabled, others);
       void this.pointers.send(heads);
     }
     this.tally.add(outcomes);
-    metrics.attempts.inc({ outcome: 'success' }, successes.length);
-    metrics.attempts.inc({ outcome: 'failure' }, outcomes.length - successes.length);
+    reportOutcomes(outcomes);
   }
 
   /** Returns the successes whose lease was lost. */

@@ -1,4 +1,5 @@
 import { Inject, Injectable, type OnApplicationShutdown, type OnModuleDestroy } from '@nestjs/common';
+import type { LeasedDelivery } from '#database/statements/leases.js';
 import { reportFault } from '#runtime/log.js';
 import { pause } from '#runtime/persist.js';
 import { Pump } from '#runtime/pump.js';
@@ -9,6 +10,7 @@ import { Attempts } from './attempts.js';
 import { Lanes } from './lanes.js';
 import { Leaser, isFresh, type Lease } from './leaser.js';
 import { OAuth2Attempts } from './oauth2-attempts.js';
+import { measureAttempt } from './outcome-reports.js';
 import { pressureOf, type Outcome } from './outcome.js';
 import { Pacer } from './pacer.js';
 import { Recorder } from './recorder.js';
@@ -77,7 +79,7 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
     const { token } = lease;
     if (!isFresh(lease)) return void this.giveBack(slot, token, 0);
     const end = (result: Outcome | Error) => {
-      if (!(result instanceof Error)) return this.answered(slot, result);
+      if (!(result instanceof Error)) return this.answered(slot, delivery, result);
       reportFault('Cannot send a request; no attempt is spent', result);
       void this.giveBack(slot, token, REST_AFTER_OWN_FAULT_MS);
     };
@@ -87,7 +89,8 @@ export class Sender implements OnModuleDestroy, OnApplicationShutdown {
       .then((result) => ('restMs' in result ? this.giveBack(slot, token, result.restMs) : end(result)), end);
   }
 
-  private answered(slot: Slot, outcome: Outcome): void {
+  private answered(slot: Slot, delivery: LeasedDelivery, outcome: Outcome): void {
+    measureAttempt(delivery, outcome);
     slot.lane.adapt(pressureOf(outcome));
     void this.recorder.record(outcome).then(() => this.letGo(slot));
     this.close(slot);

@@ -113,3 +113,10 @@ export async function dropStaleAlerts(database: Queryable, most: number): Promis
   );
   return rowCount ?? 0;
 }
+
+export async function measureAlertQueue(database: Queryable) {
+  const { rows } = await database.query<{ due: number; oldestDueAt: Date | null }>(
+    'select count(*) as due, min(due_at) as "oldestDueAt" from hookrail.alerts where due_at <= now()',
+  );
+  return rows[0]!;
+}

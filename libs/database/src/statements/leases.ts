@@ -25,6 +25,9 @@ export interface LeasedDelivery {
   resendCount: number;
   cycleFailures: number;
   cycleStartedMs: number | null;
+  isBackground: boolean;
+  /** Null unless this is a retry. */
+  retryDueAtMs: number | null;
 }
 
 /** Leases those of the deliveries that are due by the database's clock, free, and still this sender's to send. */
@@ -56,7 +59,8 @@ export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-de
     ) is true
     returning id, event_seq as "eventSeq", ${toMs('created_at')} as "createdAtMs", event_id as "eventId", type,
       ordering_key as "orderingKey", is_test as "isTest", is_ordered as "isOrdered", attempt_count as "attemptCount",
-      resend_count as "resendCount", cycle_failures as "cycleFailures", cycle_started_ms as "cycleStartedMs"`;
+      resend_count as "resendCount", cycle_failures as "cycleFailures", cycle_started_ms as "cycleStartedMs",
+      is_background as "isBackground", case when cycle_failures > 0 then ${toMs('due_at')} end as "retryDueAtMs"`;
 });
 
 export const NO_LEASE = 'lease_token = null, leased_at = null, leased_until = null';

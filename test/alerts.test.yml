@@ -1,0 +1,26 @@
+# For `promtool test rules`, which monitoring.spec.ts runs.
+rule_files: [../deploy/monitoring/alerts.yml]
+tests:
+  # A healthy, idle installation raises nothing.
+  - interval: 1m
+    input_series:
+      - { series: 'hookrail_attempts_total{outcome="failure"}', values: 0+0x60 }
+      - { series: 'hookrail_events_total{result="routed"}', values: 5+0x60 }
+      - { series: 'hookrail_consumer_lag_records{group="router"}', values: 0+0x60 }
+      - { series: hookrail_events_expired_unread_total, values: 0+0x60 }
+    promql_expr_test:
+      - { expr: ALERTS, eval_time: 50m, exp_samples: [] }
+
+  # A dispatcher finds a loss before its first scrape, and then routes nothing.
+  - interval: 1m
+    input_series:
+      - { series: 'hookrail_attempts_total{outcome="failure"}', values: 0+0x60 }
+      - { series: 'hookrail_events_total{result="routed"}', values: 5+0x60 }
+      - { series: 'hookrail_consumer_lag_records{group="router"}', values: 3+0x60 }
+      - { series: hookrail_events_expired_unread_total, values: 7+0x60 }
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - { labels: '{alertname="HookrailEventsLost"}', value: 1 }
+          - { labels: '{alertname="HookrailRouterStalled"}', value: 1 }
