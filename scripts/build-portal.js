@@ -15,7 +15,7 @@ const sources = readdirSync(portal, { recursive: true, withFileTypes: true })
   .filter((path) => !/generated|node_modules|\.spec\.ts$/.test(path))
   .sort();
 const hash = createHash('sha256');
-for (const path of [...sources, 'package-lock.json'])
+for (const path of [...sources, 'libs/domain/src/type-patterns.ts', 'package-lock.json'])
   hash.update(path).update(readFileSync(join(root, path)));
 const stamp = hash.digest('hex');
 

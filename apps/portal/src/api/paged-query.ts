@@ -10,17 +10,17 @@ export interface Page<Row> {
 export const PAGE_SIZE = 25;
 
 /** One polled page of a list. Its cursor is in the address, so that it can be bookmarked. */
-export function usePagedQuery<Row>(
+export function usePagedQuery<Rows extends Page<unknown>>(
   key: QueryKey,
-  fetchPage: (paging: { cursor?: string; limit: number }) => Promise<Page<Row>>,
-  refetchInterval: (rows: Row[]) => number = () => POLL_MS,
+  fetchPage: (paging: { cursor?: string; limit: number }) => Promise<Rows>,
+  refetchInterval: (page: Rows) => number = () => POLL_MS,
 ) {
   const cursor = useSearchParams()[0].get('cursor') ?? undefined;
   return useQuery({
     queryKey: [...key, cursor],
     queryFn: () => fetchPage({ cursor, limit: PAGE_SIZE }),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => refetchInterval(state.data?.data ?? []),
+    refetchInterval: ({ state }) => (state.data ? refetchInterval(state.data) : POLL_MS),
   });
 }
 
