@@ -17,7 +17,7 @@ export function RejectedEventsPage() {
   const t = useRejectedText();
   const { values, set, clear, isFiltered } = useFilters('eventId', 'workspace', 'reason');
   const reason = values.reason as RejectedEvent['reason'] | undefined;
-  const query = usePagedQuery<RejectedEvent>(['rejected-events', values], (paging) =>
+  const query = usePagedQuery(['rejected-events', values], (paging) =>
     api('GET /rejected-events', { query: { ...values, reason, ...paging } }).catch(asNoMatch),
   );
   const columns: Column<RejectedEvent>[] = [

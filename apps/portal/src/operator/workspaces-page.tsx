@@ -23,7 +23,7 @@ const setStatus = (id: string, status: Workspace['status']) =>
 export function WorkspacesPage() {
   const t = useWorkspacesText();
   const { values, set, isFiltered } = useFilters('idPrefix');
-  const query = usePagedQuery<Workspace>(['workspaces', values], (paging) =>
+  const query = usePagedQuery(['workspaces', values], (paging) =>
     api('GET /workspaces', { query: { ...values, ...paging } }).catch(asNoMatch),
   );
   const [suspending, setSuspending] = useState<Workspace>();
