@@ -19,7 +19,7 @@ it("shows the API's errors beside their fields, keeps what was typed, and saves 
     await field(label).fill(typed);
     await submit();
     const invalid = field(label).and(page.locator('[aria-invalid=true]:focus'));
-    const describedBy = (await invalid.getAttribute('aria-describedby'))!.split(' ');
+    const describedBy = (await invalid.getAttribute('aria-describedby'))!.split(/ +/);
     expect(await page.locator(describedBy.map((id) => `#${id}`).join()).allInnerTexts()).toContainEqual(
       expect.stringContaining(message),
     );
