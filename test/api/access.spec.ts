@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { listRoutes, type Route } from '../../apps/admin-api/src/routes.js';
 import { sharedStack } from '../support/shared-stack.js';
 import { TYPE } from '../support/stack.js';
-import { createKey, expectProblem } from './expectations.js';
+import { createKey, createOperatorKey, expectProblem } from './expectations.js';
 
 const stack = await sharedStack({ settings: { HOOKRAIL_API_RATE_LIMIT: '10000' } });
 const { call, ok } = stack;
@@ -65,10 +65,12 @@ it("opens to workspace keys only the paths of a workspace's own things, and the 
   expect(routes).toContainEqual({ method: 'POST', path: '/events', access: 'operator' });
 });
 
+const unknownKeys = ['hrk_', 'hro_'].map((prefix) => prefix + 'a'.repeat(43));
+
 it.each(routes)('$method $path checks the key before all else', async ({ method, path }) => {
   const { workspace } = owner;
   const body = method === 'GET' ? undefined : '{';
-  for (const key of ['', 'wrong', `${stack.env.HOOKRAIL_OPERATOR_KEY}0`, `hrk_${'a'.repeat(43)}`]) {
+  for (const key of ['', 'wrong', `${stack.env.HOOKRAIL_OPERATOR_KEY}0`, ...unknownKeys]) {
     const headers = { authorization: key && `Bearer ${key}` };
     const answer = await call(method, path.replace(/\{\w+\}/g, 'a'), { workspace, body, headers });
     expectProblem(answer, 401, 'API_KEY_INVALID');
@@ -81,6 +83,25 @@ it.each(routesFor('operator'))('$method $path refuses a workspace key', async ({
   expectProblem(answer, 403, 'API_KEY_SCOPE_REQUIRED');
 });
 
+const scopeAllows: Record<string, (route: Route) => boolean> = {
+  publish: ({ method, path }) => method === 'POST' && path === '/events',
+  read: ({ method, path }) => method === 'GET' || (method === 'POST' && path.endsWith('/portal-sessions')),
+  all: () => true,
+};
+
+describe.each(Object.entries(scopeAllows))('an operator key with the scope %s', async (scope, allows) => {
+  const { key } = await createOperatorKey(stack, scope);
+
+  it.each(routes)('$method $path', async (route) => {
+    const { method, path } = route;
+    // With no such ids and a broken body, a call that is let in changes nothing.
+    const options = { workspace: owner.workspace, body: method === 'GET' ? undefined : '{' };
+    const send = (key?: string) => call(method, path.replace(/\{\w+\}/g, 'none'), { ...options, key });
+    if (allows(route)) expect((await send(key)).status).toBe((await send()).status);
+    else expectProblem(await send(key), 403, 'API_KEY_SCOPE_REQUIRED');
+  });
+});
+
 describe.each(routesFor('workspace', 'any-key'))('$method $path', (route) => {
   const { method, path, access } = route;
   const body = bodyFor(route);
@@ -89,6 +110,14 @@ describe.each(routesFor('workspace', 'any-key'))('$method $path', (route) => {
     const customer = method === 'GET' ? owner : await newCustomer();
     const answer = await call(method, pathTo(route, customer), { key: customer.key, body });
     expect(answer.status).toBeLessThan(300);
+    if (method !== 'GET') {
+      expect((await ok('GET', `/audit-log?workspace=${customer.workspace}`)).data[0]).toMatchObject({
+        actor: { type: 'workspaceKey' },
+        operation: document.paths[`/api/v1${path}`][method.toLowerCase()].operationId,
+        fields: Object.keys(body ?? {}),
+        confirmed: true,
+      });
+    }
 
     const { content } = document.paths[`/api/v1${path}`][method.toLowerCase()].responses[answer.status];
     const schema = content && { ...content['application/json'].schema, components: document.components };

@@ -31,3 +31,6 @@ export async function readAll(stack: Stack, path: string, limit: number, workspa
 export async function createKey(stack: Stack, workspace: string, scope = 'webhooks:manage'): Promise<string> {
   return (await stack.ok('POST', `/workspaces/${workspace}/api-keys`, { body: { scopes: [scope] } })).key;
 }
+
+export const createOperatorKey = (stack: Stack, scope: string): Promise<Record<'id' | 'name' | 'key', string>> =>
+  stack.ok('POST', '/operator-keys', { body: { name: `May ${scope}`, scope } });

@@ -3,7 +3,7 @@ import { apiClient } from '../support/api-client.js';
 import { startOwnServices } from '../support/own-services.js';
 import { TYPE, freshSettings, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
-import { expectProblem } from './expectations.js';
+import { createOperatorKey, expectProblem } from './expectations.js';
 
 const services = await startOwnServices();
 const stack = await startStack({ ...services.addresses, dispatchers: 0 });
@@ -13,7 +13,7 @@ afterAll(async () => {
 });
 
 const workspace = await stack.workspace();
-const publish = () => stack.call('POST', '/events', { body: { workspace, type: TYPE, data: {} } });
+const publish = (key?: string) => stack.call('POST', '/events', { key, body: { workspace, type: TYPE, data: {} } });
 const readiness = async ({ url }: { url: string }) => (await fetch(`${url}/readyz`)).json();
 
 it('is not ready, and answers 503, until the database is migrated', async () => {
@@ -29,7 +29,8 @@ it('is not ready, and answers 503, until the database is migrated', async () => 
 });
 
 it('still publishes while the database is away, starts without it, and carries on once it is back', async () => {
-  expect((await publish()).status).toBe(202);
+  const { key } = await createOperatorKey(stack, 'publish');
+  expect((await publish(key)).status).toBe(202);
   await services.postgres.stop();
   const late = await stack.start(['api']);
   const { call } = apiClient(() => late.url, stack.env.HOOKRAIL_OPERATOR_KEY);
@@ -39,6 +40,7 @@ it('still publishes while the database is away, starts without it, and carries o
     expectProblem(await call('GET', path, { workspace }), 503, 'SERVICE_UNAVAILABLE');
   }
   expect((await publish()).status).toBe(202);
+  expect((await publish(key)).status).toBe(202);
   expect((await fetch(`${late.url}/healthz`)).status).toBe(200);
   expect(await readiness(stack.api)).toMatchObject({
     details: { database: { status: 'down' }, kafka: { status: 'up' } },

@@ -262,7 +262,8 @@ it("erases a deleted workspace's data, stores none of its later events, and free
     stack.dispatcher.metric('hookrail_events_total{result="deleted_workspace"}'),
   );
 
-  for (const text of [marker, endpoint.id, hanging.id]) expect(await tablesHolding(stack, text)).toEqual([]);
+  for (const text of [marker, hanging.id]) expect(await tablesHolding(stack, text)).toEqual([]);
+  expect(await tablesHolding(stack, endpoint.id)).toEqual(['audit_entries']);
   expect((await stack.call('GET', `/workspaces/${workspace}`)).status).toBe(404);
   await stack.ok('PUT', `/workspaces/${workspace}`, { body: { name: 'again' } });
   const again = await stack.endpoint({ workspace });

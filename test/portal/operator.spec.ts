@@ -1,5 +1,6 @@
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { expect, it } from 'vitest';
+import { createOperatorKey } from '../api/expectations.js';
 import { sharedStack } from '../support/shared-stack.js';
 import { expectAccessible, sharedBrowser } from './browser.js';
 
@@ -7,10 +8,10 @@ const stack = await sharedStack();
 const { newPage } = await sharedBrowser(stack);
 const MARKUP = '<img src=x onerror=alert(1)>';
 
-async function signIn(path: string, options?: BrowserContextOptions) {
+async function signIn(path: string, options?: BrowserContextOptions, key = stack.env.HOOKRAIL_OPERATOR_KEY) {
   const page = await newPage(options);
   await page.goto(`./operator${path}`);
-  await page.locator('input[type=password]').fill(stack.env.HOOKRAIL_OPERATOR_KEY);
+  await page.locator('input[type=password]').fill(key);
   await page.keyboard.press('Enter');
   return page;
 }
@@ -139,4 +140,20 @@ it('says when the API or Kafka is away', async () => {
   // The next poll gets what the API answers without Kafka, which the tests of outages show.
   await page.route('**/api/v1/overview?*', (route) => route.fulfill({ json: { ...overview, lag: null } }));
   await page.getByRole('region', { name: 'Retry ladder' }).getByText('Kafka is not answering').waitFor();
+});
+
+it('pauses and resumes all sending, which a read-only key can only watch', async () => {
+  const page = await signIn('');
+  await button(page, 'Pause sending').click();
+  await button(page, 'Pause').click();
+  await button(page, 'Resume sending').waitFor();
+  expect(await stack.ok('GET', '/sending')).toMatchObject({ paused: true });
+
+  const reader = await signIn('', undefined, (await createOperatorKey(stack, 'read')).key);
+  await reader.getByText('All sending is paused').waitFor();
+  expect(await button(reader, 'Resume sending').count()).toBe(0);
+
+  await button(page, 'Resume sending').click();
+  await button(page, 'Pause sending').waitFor();
+  expect(await stack.ok('GET', '/sending')).toMatchObject({ paused: false });
 });

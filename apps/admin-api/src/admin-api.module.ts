@@ -9,6 +9,9 @@ import { Cluster } from '#kafka/cluster.js';
 import type { Settings } from '#runtime/settings.js';
 import { ApiKeysController } from './api-keys/api-keys.controller.js';
 import { ApiKeysService } from './api-keys/api-keys.service.js';
+import { AuditLog } from './audit/audit-log.js';
+import { AuditController } from './audit/audit.controller.js';
+import { AuditGuard } from './audit/audit.guard.js';
 import { AccessGuard } from './auth/access.guard.js';
 import { Authenticator } from './auth/authenticator.js';
 import { RateLimit } from './auth/rate-limit.js';
@@ -20,6 +23,7 @@ import { EndpointChangesService } from './endpoints/endpoint-changes.service.js'
 import { EndpointRules } from './endpoints/endpoint-rules.js';
 import { EndpointsController } from './endpoints/endpoints.controller.js';
 import { EndpointsService } from './endpoints/endpoints.service.js';
+import { EventErasingService } from './event-log/event-erasing.service.js';
 import { EventLogController } from './event-log/event-log.controller.js';
 import { EventLogService } from './event-log/event-log.service.js';
 import { CatalogCache } from './event-types/catalog-cache.js';
@@ -34,6 +38,9 @@ import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { JobsController } from './jobs/jobs.controller.js';
 import { JobsService } from './jobs/jobs.service.js';
 import { MeController } from './me/me.controller.js';
+import { OperatorKeyCache } from './operator-keys/operator-key-cache.js';
+import { OperatorKeysController } from './operator-keys/operator-keys.controller.js';
+import { OperatorKeysService } from './operator-keys/operator-keys.service.js';
 import { OverviewController } from './overview/overview.controller.js';
 import { OverviewService } from './overview/overview.service.js';
 import { PoliciesController } from './policies/policies.controller.js';
@@ -44,6 +51,7 @@ import { PortalAddress } from './portal/portal-address.js';
 import { ProblemFilter } from './problems/problem.filter.js';
 import { RejectedEventsController } from './rejected-events/rejected-events.controller.js';
 import { RejectedEventsService } from './rejected-events/rejected-events.service.js';
+import { SendingController } from './sending/sending.controller.js';
 import { StatsController } from './stats/stats.controller.js';
 import { StatsService } from './stats/stats.service.js';
 import { BodyRetention } from './storage/body-retention.js';
@@ -57,6 +65,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
 @Module({
   controllers: [
     ApiKeysController,
+    AuditController,
     DeliveriesController,
     EndpointsController,
     EventLogController,
@@ -64,10 +73,12 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EventsController,
     JobsController,
     MeController,
+    OperatorKeysController,
     OverviewController,
     PoliciesController,
     PortalSessionsController,
     RejectedEventsController,
+    SendingController,
     StatsController,
     WorkspacesController,
   ],
@@ -76,10 +87,12 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     { provide: APP_GUARD, useClass: OutageGuard },
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_GUARD, useClass: IdempotencyGuard },
+    { provide: APP_GUARD, useClass: AuditGuard },
     { provide: APP_PIPE, useClass: ValidationPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
     { provide: APP_FILTER, useClass: EarlierAnswerFilter },
     ApiKeysService,
+    AuditLog,
     Authenticator,
     BodyRetention,
     CatalogCache,
@@ -88,6 +101,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     EndpointChangesService,
     EndpointRules,
     EndpointsService,
+    EventErasingService,
     EventLogService,
     EventTypesService,
     EventsService,
@@ -95,6 +109,8 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     IdempotentCalls,
     JobsService,
     ManualDeliveriesService,
+    OperatorKeyCache,
+    OperatorKeysService,
     OverviewService,
     Pointers,
     PoliciesService,

@@ -6,6 +6,8 @@ import { exposeLagMetrics } from '#kafka/lag-metrics.js';
 import { createApp, listen, serveProbes, type Service } from '#runtime/http-server.js';
 import type { Settings } from '#runtime/settings.js';
 import { AdminApiModule } from './admin-api.module.js';
+import { AuditLog } from './audit/audit-log.js';
+import { settleAuditEntries } from './audit/audit.guard.js';
 import { Authenticator } from './auth/authenticator.js';
 import { API_BASE, createAdapter } from './http/adapter.js';
 import { readBodiesAsBytes } from './http/body-bytes.js';
@@ -31,6 +33,7 @@ export async function startAdminApi(settings: Settings): Promise<Service> {
   exposeLagMetrics(app.get(Cluster));
   readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
   keepAnswers(fastify, app.get(IdempotentCalls));
+  settleAuditEntries(fastify, app.get(AuditLog));
   serveReference(app);
   servePortal(fastify, settings, logo);
   serveProbes(app, (request) => authenticator.requireOperator(request));

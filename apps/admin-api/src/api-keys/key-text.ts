@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 
-const PREFIXES = { key: 'hrk_', session: 'hrs_' };
+const PREFIXES = { key: 'hrk_', session: 'hrs_', operator: 'hro_' };
 type KeyKind = keyof typeof PREFIXES;
 
 export const newKey = (kind: KeyKind): string => PREFIXES[kind] + randomBytes(32).toString('base64url');

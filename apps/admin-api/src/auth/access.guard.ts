@@ -16,8 +16,8 @@ export class AccessGuard implements CanActivate {
   canActivate(context: ExecutionContext): true | Promise<true> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const access = accessOf(context.getHandler(), context.getClass());
-    if (access === 'operator') return this.authenticator.requireOperator(request) ?? true;
-    return this.admit(request, access);
+    if (access !== 'operator') return this.admit(request, access);
+    return this.authenticator.requireOperator(request)?.then(() => true as const) ?? true;
   }
 
   private async admit(request: FastifyRequest, access: AccessLevel): Promise<true> {

@@ -12,5 +12,7 @@ export const Access = Reflector.createDecorator<AccessLevel>();
 export const accessOf = (handler: object, controller: object): AccessLevel =>
   Reflect.getMetadata(Access.KEY, handler) ?? Reflect.getMetadata(Access.KEY, controller) ?? 'operator';
 
+export const isReading = (method: string): boolean => method === 'GET' || method === 'HEAD';
+
 export const scopeFor = (method: string): Scope =>
-  method === 'GET' || method === 'HEAD' ? 'webhooks:read' : 'webhooks:manage';
+  isReading(method) ? 'webhooks:read' : 'webhooks:manage';

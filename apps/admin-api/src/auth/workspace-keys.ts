@@ -7,7 +7,7 @@ import type { WorkspaceCaller } from './caller.js';
 import { RateLimit } from './rate-limit.js';
 
 /** An API key or a portal session. */
-type WorkspaceKey = Omit<WorkspaceCaller, 'isOperator'>;
+type WorkspaceKey = Omit<WorkspaceCaller, 'type' | 'isOperator'>;
 
 /** Every call that is let in reads its key anew, so a revoked one stops at once in every process. */
 @Injectable()

@@ -3,13 +3,14 @@ import type { LoggedDelivery } from '#database/statements/delivery-log.js';
 import type { AttemptResponse, DeliveryResponse } from './deliveries.schemas.js';
 
 export function toAttemptResponse(attempt: LoggedAttempt, hasBodyExpired: boolean): AttemptResponse {
+  const hasBody = !hasBodyExpired && !attempt.isErased && attempt.responseStatus !== null;
   return {
     number: attempt.number,
     startedAt: attempt.startedAt.toISOString(),
     durationMs: attempt.durationMs,
     responseStatus: attempt.responseStatus,
     responseHeaders: attempt.responseHeaders,
-    responseBody: hasBodyExpired || attempt.responseStatus === null ? null : (attempt.responseBody ?? ''),
+    responseBody: hasBody ? (attempt.responseBody ?? '') : null,
     errorCode: attempt.errorCode,
     errorMessage: attempt.errorMessage,
   };

@@ -1,10 +1,11 @@
-import { Controller, Get, Header, Param, Query } from '@nestjs/common';
+import { Controller, Delete, Get, Header, HttpCode, Param, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
+import { EventErasingService } from './event-erasing.service.js';
 import {
   eventDetailSchema,
   eventQuerySchema,
@@ -16,7 +17,7 @@ import { EventLogService } from './event-log.service.js';
 @Controller('events')
 @Access('workspace')
 export class EventLogController {
-  constructor(private readonly events: EventLogService) {}
+  constructor(private readonly events: EventLogService, private readonly erasing: EventErasingService) {}
 
   @Get()
   @Operation('listEvents', 'List the events published for a workspace')
@@ -31,5 +32,13 @@ export class EventLogController {
   @ApiResponse({ status: 200, standardSchema: eventDetailSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
     return this.events.get(caller.workspaceId, id);
+  }
+
+  @Delete(':id/body')
+  @Operation('eraseEventBody', "Erase an event's data and responses, and cancel its unfinished deliveries")
+  @HttpCode(204)
+  @ApiResponse({ status: 204 })
+  erase(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
+    return this.erasing.erase(caller, id);
   }
 }

@@ -18,6 +18,8 @@ import {
   type SkipReason,
 } from './event-log.schemas.js';
 
+export const eventNotFound = (): Problem => new Problem('EVENT_NOT_FOUND', 'This workspace has no such event');
+
 @Injectable()
 export class EventLogService {
   constructor(
@@ -38,7 +40,7 @@ export class EventLogService {
   /** As JSON text, so that `data` keeps its bytes. */
   async get(workspaceId: string, id: string): Promise<string> {
     const event = await this.events.findOneBy({ workspaceId, id });
-    if (!event) throw new Problem('EVENT_NOT_FOUND', 'This workspace has no such event');
+    if (!event) throw eventNotFound();
 
     const endpoints = await this.endpoints.find({
       select: { id: true, createdAt: true, deletedAt: true },

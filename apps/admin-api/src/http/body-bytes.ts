@@ -21,7 +21,7 @@ export const bodyBytes = ({ body }: FastifyRequest): Buffer => (body as Buffer |
  */
 export function readBodiesAsBytes(
   fastify: FastifyInstance,
-  admitLargeBody: (request: FastifyRequest) => undefined | Promise<never>,
+  admitLargeBody: (request: FastifyRequest) => undefined | Promise<undefined>,
 ): void {
   fastify.removeAllContentTypeParsers();
   // Fastify caches the parser of a named type, and seeks the catch-all anew for each request.
@@ -34,8 +34,8 @@ export function readBodiesAsBytes(
     if (!route.config?.largeBodyLimit) return;
     route.bodyLimit = route.config.largeBodyLimit;
     route.onRequest = (request, _reply, done) => {
-      const refusal = admitLargeBody(request);
-      if (refusal) refusal.catch(done);
+      const admission = admitLargeBody(request);
+      if (admission) admission.then(() => done(), done);
       else done();
     };
   });

@@ -1,10 +1,9 @@
 import { createHmac, hash, randomUUID } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
-import { z } from 'zod';
 import type { Claim } from '#database/statements/idempotent-calls.js';
-import { eventIdSchema, workspaceIdSchema } from '#domain/names.js';
+import { eventIdSchema } from '#domain/names.js';
 import type { AccessLevel } from '../auth/access.js';
-import { API_BASE } from '../http/adapter.js';
+import { workspaceActedIn } from '../auth/workspace-acted-in.js';
 import { bodyBytes } from '../http/body-bytes.js';
 import { Problem } from '../problems/problem.js';
 
@@ -22,7 +21,7 @@ export function toClaim(request: FastifyRequest, access: AccessLevel): Claim {
   const { data: key, error } = idempotencyKeySchema.safeParse(request.headers['idempotency-key']);
   if (error) throw Problem.inField(IDEMPOTENCY_HEADER, error.issues[0]!.message);
   const caller = request.caller!;
-  const workspaceId = access === 'workspace' ? caller.workspaceId : workspaceInPath(request);
+  const workspaceId = workspaceActedIn(request, access);
   return {
     id: hash('sha256', JSON.stringify([caller.id, workspaceId, key]), 'base64url'),
     token: randomUUID(),
@@ -33,9 +32,4 @@ export function toClaim(request: FastifyRequest, access: AccessLevel): Claim {
       .digest('base64url'),
     workspaceId,
   };
-}
-
-function workspaceInPath({ routeOptions, params }: FastifyRequest): string | undefined {
-  if (!routeOptions.url?.startsWith(`${API_BASE}/workspaces/:id/`)) return undefined;
-  return z.object({ id: workspaceIdSchema }).safeParse(params).data?.id;
 }

@@ -3,6 +3,8 @@ import type { OperationObject, ParameterObject, RequestBodyObject, SchemaObject 
 import { scopeFor } from '../auth/access.js';
 import { WORKSPACE_HEADER } from '../auth/caller.js';
 import { workspaceIdSchema } from '#domain/names.js';
+import { operatorScopeFor } from '../auth/operator-scopes.js';
+import { API_BASE } from '../http/adapter.js';
 import {
   IDEMPOTENCY_HEADER,
   REPLAYED_HEADER,
@@ -31,11 +33,13 @@ const idempotencyHeader: ParameterObject = {
 export function describeRoute(operation: OperationObject, { method, path, access }: Route): void {
   const isIdempotent = honoursIdempotencyKey(method);
   operation.tags = [path.split('/')[1]!];
+  const operatorScope = operatorScopeFor(method, API_BASE + path.replace(/\{(\w+)\}/g, ':$1'));
+  const operatorKey = `an operator key with the scope \`${operatorScope}\`${operatorScope === 'all' ? '' : ' or `all`'}`;
   if (access === 'operator') {
-    operation.description = 'Needs the operator key.';
+    operation.description = `Needs ${operatorKey}.`;
     operation.security = [{ operatorKey: [] }];
   } else {
-    operation.description = `Needs the scope \`${scopeFor(method)}\`, or the operator key.`;
+    operation.description = `Needs the scope \`${scopeFor(method)}\`, or ${operatorKey}.`;
     operation.security = [{ workspaceKey: [] }, { operatorKey: [] }];
   }
   operation.parameters = [

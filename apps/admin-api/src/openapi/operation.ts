@@ -1,5 +1,11 @@
+import { applyDecorators } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
 import { ApiOperation } from '@nestjs/swagger';
 
-/** Names a route in the OpenAPI document. Generated clients call it by `operationId`, so that never changes. */
+const OperationId = Reflector.createDecorator<string>();
+
+/** Names a route in the OpenAPI document and the audit log. Clients call it by `operationId`, so that never changes. */
 export const Operation = (operationId: string, summary: string): MethodDecorator =>
-  ApiOperation({ operationId, summary });
+  applyDecorators(ApiOperation({ operationId, summary }), OperationId(operationId));
+
+export const operationIdOf = (handler: object): string => Reflect.getMetadata(OperationId.KEY, handler);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { endpointStatuses } from '#domain/states.js';
 import { pageQuerySchema } from '../http/paging.js';
 import { timeSchema } from '../http/schemas.js';
+import { sendingSchema } from '../sending/sending.schemas.js';
 import { outcomesSchema } from '../stats/stats.schemas.js';
 
 export const overviewQuerySchema = z.object({
@@ -29,6 +30,7 @@ export const overviewResponseSchema = z
     series: z
       .array(z.object({ at: timeSchema, ...trafficSchema.shape }))
       .describe('Oldest first. The last step is still running.'),
+    sending: sendingSchema,
     backlog: z.object({
       pending: z.int(),
       sending: z.int(),

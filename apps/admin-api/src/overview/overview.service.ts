@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
+import { readPausedSince } from '#database/statements/sending-switch.js';
 import { readSystemBacklog } from '#database/statements/system-backlog.js';
 import { TICK_MS, readTraffic } from '#database/statements/system-ticks.js';
 import { readWorstEndpoints } from '#database/statements/worst-endpoints.js';
@@ -10,6 +11,7 @@ import { Cluster } from '#kafka/cluster.js';
 import { readLag } from '#kafka/lag.js';
 import { reportFault } from '#runtime/log.js';
 import { withinTime } from '#runtime/persist.js';
+import { toSending } from '../sending/sending.schemas.js';
 import { toOutcomes } from '../stats/stats.service.js';
 import { briefly } from './brief-cache.js';
 import type {
@@ -42,12 +44,12 @@ export class OverviewService {
   ) {}
 
   async get({ span }: OverviewQuery): Promise<OverviewResponse> {
-    const [traffic, backlog, lag] = await Promise.all([this.traffic(span), this.backlog(), this.lag()]);
+    const [traffic, backlog, lag, pausedSince] = await Promise.all([this.traffic(span), this.backlog(), this.lag(), readPausedSince(this.database.general)]);
     const oldestCreatedAt = backlog.oldestCreatedAt?.toISOString() ?? null;
-    return { ...traffic, backlog: { ...backlog, oldestCreatedAt }, lag };
+    return { ...traffic, sending: toSending(pausedSince), backlog: { ...backlog, oldestCreatedAt }, lag };
   }
 
-  private async traffic(span: OverviewQuery['span']): Promise<Omit<OverviewResponse, 'backlog' | 'lag'>> {
+  private async traffic(span: OverviewQuery['span']): Promise<Omit<OverviewResponse, 'sending' | 'backlog' | 'lag'>> {
     const nowMs = await this.database.now();
     const stepMs = STEP_MS[span];
     const sinceMs = Math.floor(nowMs / stepMs) * stepMs - toMilliseconds(span);

@@ -1,6 +1,7 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
+import { CurrentCaller, type Caller } from '../auth/caller.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
@@ -22,10 +23,11 @@ export class PortalSessionsController {
   @Operation('createPortalSession', "Create a short-lived link to a workspace's portal")
   @ApiResponse({ status: 201, standardSchema: createdPortalSessionSchema })
   create(
+    @CurrentCaller() caller: Caller,
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
     @Body({ schema: newPortalSessionSchema }) fields: NewPortalSession,
   ) {
-    return this.sessions.create(workspaceId, fields);
+    return this.sessions.create(caller, workspaceId, fields);
   }
 
   @Get()

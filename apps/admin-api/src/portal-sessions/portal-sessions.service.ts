@@ -5,6 +5,7 @@ import { PortalSessionEntity } from '#database/entities/portal-session.entity.js
 import { toMilliseconds } from '#domain/duration.js';
 import { newId } from '#domain/ids.js';
 import { keyDigest, newKey } from '../api-keys/key-text.js';
+import type { Caller } from '../auth/caller.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { PortalAddress } from '../portal/portal-address.js';
 import { Problem } from '../problems/problem.js';
@@ -27,13 +28,17 @@ export class PortalSessionsService {
     private readonly address: PortalAddress,
   ) {}
 
-  async create(workspaceId: string, { scopes, expiresIn }: NewPortalSession): Promise<CreatedPortalSession> {
+  async create(maker: Caller, workspaceId: string, { scopes, expiresIn }: NewPortalSession): Promise<CreatedPortalSession> {
+    if (!scopes.every((scope) => maker.scopes.includes(scope))) {
+      throw Problem.inField('scopes', 'may not allow more than the calling key does', 'API_KEY_SCOPE_REQUIRED');
+    }
     const [id, token] = [newId('ses'), newKey('session')];
     const session = await this.sessions.manager.transaction(async (transaction) => {
       await this.workspaces.lock(transaction, workspaceId);
       await transaction.insert(PortalSessionEntity, {
         id,
         workspaceId,
+        operatorKeyId: maker.type === 'operatorKey' ? maker.id : null,
         digest: keyDigest(token),
         scopes: [...new Set(scopes)],
         expiresAt: () => `now() + ${toMilliseconds(expiresIn)} * interval '1 ms'`,

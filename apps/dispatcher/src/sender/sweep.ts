@@ -17,8 +17,8 @@ const REBUILD_MS = 2500;
 const THOROUGH_EVERY = 5;
 
 /**
- * Finds due deliveries that no lane knows of: after a change of owner, a crash, a pointer that was never
- * published, or Kafka losing its data.
+ * Finds due deliveries that no lane knows of: after a change of owner, a crash, a pause, a pointer that was
+ * never published, or Kafka losing its data.
  */
 @Injectable()
 export class Sweep implements OnModuleInit, OnModuleDestroy {
@@ -26,6 +26,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
   /** Until a sweep has started after this, sweeps allow no grace and count no rescues. */
   private rebuildingUntil: number | undefined;
   private sweeps = 0;
+  private pausedMs = 0;
 
   constructor(
     private readonly database: Database,
@@ -54,7 +55,13 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
     const startedAt = performance.now();
     const isThorough = ++this.sweeps % THOROUGH_EVERY === 0;
     const byMs = rebuildingUntil ? 0 : GRACE_MS;
-    const { owned, deliveries } = (await findOverdue(this.database.hot, { claims, byMs }))[0]!;
+    const { owned, pausedMs, deliveries } = (await findOverdue(this.database.hot, { claims, byMs }))[0]!;
+    if (pausedMs !== this.pausedMs) {
+      // Sending has resumed, and the lanes dropped their pointers while it was paused.
+      this.pausedMs = pausedMs;
+      this.rebuildLanes();
+      return 0;
+    }
     for (const { endpoint, id, dueAt, isLeaseExpired, hasJustChanged } of deliveries) {
       const lane = this.lanes.get(endpoint);
       if (!lane.knows(id)) {

@@ -6,6 +6,7 @@ import { Link, useSearchParams } from 'react-router';
 import { PORTAL_PATH } from '../api/addresses';
 import { api } from '../api/client';
 import { ErrorState, Loading, NotFound } from '../components/states';
+import { useCanManage } from '../session/session';
 import { useWorkspacesText } from './text/workspaces';
 
 /** A tab holds one token, so a workspace gets a tab of its own. `opener` lets that one start signed in. */
@@ -34,10 +35,11 @@ export function OpenWorkspace() {
   const [search] = useSearchParams();
   const id = search.get('workspace') ?? '';
   const endpoint = search.get('endpoint');
+  const scope = useCanManage() ? 'webhooks:manage' : 'webhooks:read';
   const session = useQuery({
     queryKey: ['open-workspace', id],
     queryFn: () =>
-      api('POST /workspaces/{id}/portal-sessions', { path: { id }, body: { scopes: ['webhooks:manage'] } }),
+      api('POST /workspaces/{id}/portal-sessions', { path: { id }, body: { scopes: [scope] } }),
     enabled: id !== '',
     staleTime: Infinity,
     gcTime: 0,

@@ -1,4 +1,4 @@
-import { Anchor } from '@mantine/core';
+import { Anchor, Group } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { api } from '../api/client';
@@ -7,6 +7,7 @@ import { Figures, PageHeader, Panel } from '../components/page';
 import { Loaded } from '../components/states';
 import { useFormat } from '../i18n/format';
 import { BacklogPanel, LadderPanel } from './queues';
+import { PauseButton, PausedBanner } from './sending-switch';
 import { useSpanSwitch } from './span-switch';
 import { useOverviewText } from './text/overview';
 import { TrafficCharts } from './traffic-charts';
@@ -29,12 +30,15 @@ export function OverviewPage() {
       {t.worst.seeAll}
     </Anchor>
   );
+  const actions = (
+<Group gap="xs">{spanSwitch}{query.data?.sending.paused === false && <PauseButton />}</Group>);
   return (
     <>
-      <PageHeader title={t.title} description={t.description} actions={spanSwitch} />
+      <PageHeader title={t.title} description={t.description} actions={actions} />
       <Loaded query={query}>
         {(overview) => (
           <>
+            {overview.sending.pausedSince && <PausedBanner since={overview.sending.pausedSince} />}
             <Headlines overview={overview} span={t.spans[span]} />
             <TrafficCharts overview={overview} />
             <div className="columns queues">

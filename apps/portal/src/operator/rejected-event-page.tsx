@@ -10,6 +10,7 @@ import { Facts, PageHeader, Panel } from '../components/page';
 import { ActionError, Loaded } from '../components/states';
 import { Banner, Status } from '../components/status';
 import { Time } from '../components/time';
+import { useCanManage } from '../session/session';
 import { useRejectedText } from './text/rejected';
 
 export function RejectionStatus({ record }: { record: RejectedEvent }) {
@@ -33,6 +34,7 @@ export function RejectedEventPage() {
 function Rejection({ record }: { record: RejectedEvent }) {
   const t = useRejectedText();
   const { id, body, truncated, workspace, eventId, type, replayedAt } = record;
+  const canManage = useCanManage();
   const replay = useMutation({
     mutationFn: () => api('POST /rejected-events/{id}/replay', { path: { id } }),
   });
@@ -52,7 +54,7 @@ function Rejection({ record }: { record: RejectedEvent }) {
         status={<RejectionStatus record={record} />}
         description={record.message}
         back={{ to: '/operator/rejected', label: t.title }}
-        actions={body !== null && !truncated && replayButton}
+        actions={canManage && body !== null && !truncated && replayButton}
       />
       <ActionError error={replay.error} />
       {replay.isSuccess && <Banner tone="good">{t.replayDone}</Banner>}

@@ -10,6 +10,9 @@ export class PortalSessionEntity {
   @Column('text', { name: 'workspace_id' })
   workspaceId!: string;
 
+  @Column('text', { name: 'operator_key_id', nullable: true })
+  operatorKeyId!: string | null;
+
   @Column('text')
   digest!: string;
 

@@ -93,6 +93,16 @@ export async function expireJobs(database: Queryable, cutoff: Date, signal: Abor
   await repeat(database, `delete from hookrail.jobs where id = any(array(${oldest}))`, [cutoff], signal);
 }
 
+export async function expireByCreation(
+  database: Queryable,
+  table: 'audit_entries' | 'erased_events',
+  cutoff: Date,
+  signal: AbortSignal,
+): Promise<void> {
+  const oldest = `select ctid from hookrail.${table} where created_at < $1 limit ${CHUNK}`;
+  await repeat(database, `delete from hookrail.${table} where ctid = any(array(${oldest}))`, [cutoff], signal);
+}
+
 export async function expirePortalSessions(database: Queryable, signal: AbortSignal): Promise<void> {
   const expired = `select id from hookrail.portal_sessions where expires_at <= now() limit ${CHUNK}`;
   await repeat(

@@ -4,6 +4,7 @@ import { expireTicks } from '../statements/system-ticks.js';
 import { partitionedTables } from '../time-partitions.js';
 import { expirePartitions } from './expire-partitions.js';
 import {
+  expireByCreation,
   expireDeletedEndpoints,
   expireEndpointHours,
   expireEvents,
@@ -36,6 +37,8 @@ export async function enforceRetention(
       ),
       () => expireRejections(database.general, cutoffs, signal),
       () => expireJobs(database.general, cutoffs.log, signal),
+      () => expireByCreation(database.general, 'audit_entries', cutoffs.log, signal),
+      () => expireByCreation(database.general, 'erased_events', cutoffs.log, signal),
       () => expirePortalSessions(database.general, signal),
       () => expireEndpointHours(database.general, cutoffs.log, signal),
       () => expireTicks(database.general),

@@ -14,8 +14,19 @@ create table hookrail.api_keys (
 );
 create index on hookrail.api_keys (workspace_id, created_at, id);
 
+create table hookrail.operator_keys (
+  id ${NAME} primary key,
+  name text not null,
+  scope text not null check (scope in ('publish', 'read', 'all')),
+  digest ${NAME} not null unique,
+  last_characters text not null,
+  created_at ${TIME} not null default now()
+);
+
 create table hookrail.portal_sessions (
   id ${NAME} primary key,
+  -- Revoking a named key ends the sessions that it made.
+  operator_key_id ${NAME} references hookrail.operator_keys on delete cascade,
   workspace_id ${NAME} not null references hookrail.workspaces on delete cascade,
   digest ${NAME} not null unique,
   scopes text[] not null,

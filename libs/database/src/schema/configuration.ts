@@ -73,6 +73,8 @@ create table hookrail.endpoints (
   missed_since ${TIME},
   -- Held means paused, or in a suspended workspace. Windows run on a clock that stops while held.
   held_since ${TIME},
+  -- How long all sending had been paused when the hold began, so that time under both is counted once.
+  paused_ms_at_hold bigint,
   held_ms bigint not null default 0
 );
 create index on hookrail.endpoints (workspace_id, created_at, id);

@@ -6,6 +6,7 @@ import { configurationTables } from './configuration.js';
 import { deliveryTables } from './deliveries.js';
 import { eventTables } from './events.js';
 import { jobTables } from './jobs.js';
+import { operatingTables } from './operating.js';
 import { statsTables } from './stats.js';
 import { triggers } from './triggers.js';
 
@@ -13,6 +14,7 @@ export class CreateSchema1798848000000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     for (const part of [
       configurationTables,
+      operatingTables,
       triggers,
       eventTables,
       deliveryTables,

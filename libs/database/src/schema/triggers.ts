@@ -21,10 +21,14 @@ begin
       % greatest(1, (select count(*) from hookrail.delivery_partitions));
   end if;
 
-  if is_held then
-    new.held_since := coalesce(new.held_since, now());
-  elsif new.held_since is not null then
-    new.held_ms := new.held_ms + greatest(0, extract(epoch from now() - new.held_since) * 1000)::bigint;
+  if is_held and new.held_since is null then
+    new.held_since := now();
+    new.paused_ms_at_hold := hookrail.paused_ms_so_far();
+  elsif not is_held and new.held_since is not null then
+    new.held_ms := new.held_ms + greatest(
+      0, extract(epoch from now() - new.held_since) * 1000 - (hookrail.paused_ms_so_far() - new.paused_ms_at_hold)
+    )::bigint;
+    new.paused_ms_at_hold := null;
     new.held_since := null;
   end if;
 

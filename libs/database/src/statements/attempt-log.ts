@@ -1,6 +1,6 @@
 import type { AttemptErrorCode } from '#domain/states.js';
 import type { Queryable } from '../database.js';
-import { columns, spanOf } from './sql.js';
+import { columns, isErased, spanOf } from './sql.js';
 
 export interface LoggedAttempt {
   deliveryId: string;
@@ -10,6 +10,7 @@ export interface LoggedAttempt {
   responseStatus: number | null;
   responseHeaders: Record<string, string> | null;
   responseBody: string | null;
+  isErased: boolean;
   errorCode: AttemptErrorCode | null;
   errorMessage: string | null;
 }
@@ -17,7 +18,7 @@ export interface LoggedAttempt {
 /** The attempts of deliveries, oldest first: all of them, or the `latest` few of each. */
 export async function loadAttempts(
   database: Queryable,
-  deliveries: readonly { id: string; createdAt: Date }[],
+  deliveries: readonly { id: string; eventSeq: number; createdAt: Date }[],
   latest?: number,
 ): Promise<LoggedAttempt[]> {
   if (deliveries.length === 0) return [];
@@ -29,11 +30,11 @@ export async function loadAttempts(
   const { rows } = await database.query<LoggedAttempt>(
     `select asked.id as "deliveryId", number, started_at as "startedAt", duration_ms as "durationMs",
        response_status as "responseStatus", response_headers as "responseHeaders",
-       error_code as "errorCode", error_message as "errorMessage",
+       error_code as "errorCode", error_message as "errorMessage", ${isErased('asked.seq')} as "isErased",
        coalesce(stock_body, (
          select body from hookrail.response_bodies where ${of('delivery_id')} and number = attempt.number
        )) as "responseBody"
-     from unnest($1::text[], $2::timestamptz[]) asked (id, created_at), lateral (
+     from unnest($1::text[], $2::timestamptz[], $6::bigint[]) asked (id, created_at, seq), lateral (
        -- A write that was repeated after its answer was lost leaves a success in both tables.
        select distinct on (number) * from (
          (select number, ${answer}, error_code, error_message from hookrail.attempts
@@ -44,7 +45,7 @@ export async function loadAttempts(
        ) logged order by number desc limit $5
      ) attempt
      order by number`,
-    [...columns(deliveries, 'id', 'createdAt'), ...spanOf(times), latest],
+    [...columns(deliveries, 'id', 'createdAt'), ...spanOf(times), latest, ...columns(deliveries, 'eventSeq')],
   );
   return rows;
 }

@@ -30,23 +30,27 @@ export async function hasStaleDeliveries(database: Queryable, endpoint: string):
  * Cancels a chunk of the deliveries of disabled and deleted endpoints, whose locks the caller holds.
  * Returns the newer deliveries that were waiting behind them.
  */
-export async function cancelStaleDeliveries(
-  transaction: Queryable,
-  endpointIds: string[],
-): Promise<Pointer[]> {
+export function cancelStaleDeliveries(transaction: Queryable, endpointIds: string[]): Promise<Pointer[]> {
+  const stale = `
+    select stale.id from hookrail.endpoints endpoint, lateral (
+      select id from hookrail.open_deliveries where ${IS_CANCELLABLE}
+      order by due_at, position limit $1 for update skip locked
+    ) stale
+    where endpoint.id = any($2) limit $1`;
+  return cancel(transaction, stale, [CANCEL_CHUNK, endpointIds]);
+}
+
+/** The same for those of these deliveries that are unfinished, even with a request open. */
+export const cancelDeliveries = (transaction: Queryable, ids: string[]): Promise<Pointer[]> =>
+  cancel(transaction, 'select id from hookrail.open_deliveries where id = any($1) order by id for update', [ids]);
+
+async function cancel(transaction: Queryable, selectIds: string, values: unknown[]): Promise<Pointer[]> {
   const { rows: lines } = await transaction.query<Line>(
     `with cancelled as (
-       delete from hookrail.open_deliveries where id = any(array(
-         select stale.id from hookrail.endpoints endpoint, lateral (
-           select id from hookrail.open_deliveries where ${IS_CANCELLABLE}
-           order by due_at, position limit $1 for update skip locked
-         ) stale
-         where endpoint.id = any($2) limit $1
-       ))
-       returning *
+       delete from hookrail.open_deliveries where id = any(array(${selectIds})) returning *
      ), unknown as (${logUnknownOutcomes('cancelled')}), logged as (${logUnsuccessful('cancelled', 'CANCELLED')})
      select distinct endpoint_id as endpoint, ordering_key as "orderingKey" from cancelled where is_ordered`,
-    [CANCEL_CHUNK, endpointIds],
+    values,
   );
   return promoteHeads(transaction, lines);
 }

@@ -1,5 +1,6 @@
 import { statement } from '../statement.js';
 import { stillOwned, type PartitionClaim } from './delivery-partitions.js';
+import { IS_SENDING, PAUSED_MS } from './sending-switch.js';
 import { toMs } from './sql.js';
 
 /** A place in an endpoint's deliveries, which are in order of due time and then position. */
@@ -57,12 +58,15 @@ export const findDueDeliveries = statement<Refill[], DueDelivery>('find-due-deli
   const after = '(due_at, position) > (lane."dueAt", lane.position) and due_at <= now()';
   return `
     select due.* from ${lane},
-      lateral (${endpointState('lane.endpoint')}) endpoint, lateral (${takeable(after, 'lane.limit')}) due`;
+      lateral (${endpointState('lane.endpoint')}) endpoint, lateral (${takeable(after, 'lane.limit')}) due
+    where ${IS_SENDING}`;
 });
 
 export interface Overdue {
   /** The claimed partitions that no later owner has taken. */
   owned: number[];
+  /** It grows as a pause of all sending ends. */
+  pausedMs: number;
   /** The oldest overdue delivery of each endpoint in them. */
   deliveries: (DueDelivery & { hasJustChanged: boolean })[];
 }
@@ -81,12 +85,13 @@ export const findOverdue = statement<{ claims: PartitionClaim[]; byMs: number },
           select endpoint_id from hookrail.open_deliveries where endpoint_id > busy.id order by endpoint_id, due_at limit 1
         ) from busy where id is not null
       ), owned as materialized (select ${stillOwned(given)} as partitions)
-      select partitions as owned, (
+      select partitions as owned, ${PAUSED_MS} as "pausedMs", (
         select coalesce(json_agg(found), '[]') from (
           select due.*, endpoint.version / 1000 > ${toMs(longAgo)} as "hasJustChanged"
           from busy,
             lateral (select * from (${endpointState('busy.id')}) state where partition = any(partitions) limit 1) endpoint,
             lateral (${takeable(overdue, '1')}) due
+          where ${IS_SENDING}
         ) found
       ) as deliveries
       from owned`;

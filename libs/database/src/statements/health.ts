@@ -2,6 +2,7 @@ import type { Health } from '#domain/health.js';
 import type { AlertKind } from '#domain/policy.js';
 import type { Queryable } from '../database.js';
 import { statement } from '../statement.js';
+import { IS_SENDING, PAUSED_MS } from './sending-switch.js';
 import { toMs } from './sql.js';
 
 export interface EndpointHealth extends Health {
@@ -32,7 +33,7 @@ const read = statement<string[], EndpointHealth>(
       ${toMs('exhausted_alert_at')} as "exhaustedAlertAt", endpoint.*
     from hookrail.endpoint_health, lateral (
       select status = 'DISABLED_FAILING' or deleted_at is not null as "isDisabled",
-        held_since is not null as "isHeld", held_ms as "heldMs"
+        held_since is not null or not ${IS_SENDING} as "isHeld", held_ms + ${PAUSED_MS} as "heldMs"
       from hookrail.endpoints where id = endpoint_id limit 1
     ) endpoint
     where endpoint_id = any(${given.array('text', (ids) => ids)})`,

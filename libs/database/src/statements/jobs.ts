@@ -4,6 +4,7 @@ import type { PolicyDefinition } from '#domain/policy.js';
 import type { Queryable } from '../database.js';
 import { lockEndpoints } from './health.js';
 import { POLICY_COLUMNS } from './sending-endpoints.js';
+import { IS_SENDING } from './sending-switch.js';
 import { toMs } from './sql.js';
 
 export interface DueJob {
@@ -54,7 +55,7 @@ export async function lockJob(
        walk, counts, endpoint.id as endpoint, epoch, event_types as "eventTypes", options, ${POLICY_COLUMNS},
        ${toMs('missed_since')} as "missedSinceMs",
        case when deleted_at is not null then 'deleted' when endpoint.status = 'DISABLED_FAILING' then 'disabled'
-         when held_since is not null then 'held' else 'open' end as state
+         when held_since is not null or not ${IS_SENDING} then 'held' else 'open' end as state
      from hookrail.jobs job join hookrail.endpoints endpoint on endpoint.id = endpoint_id
      where job.id = $1 and job.status = 'RUNNING' and (walk is not null) = $2 for update of job`,
     [id, hasBegun],

@@ -1,6 +1,7 @@
 import type { Queryable } from '../database.js';
 import { statement } from '../statement.js';
 import { stillOwned, type PartitionClaim } from './delivery-partitions.js';
+import { PAUSED_MS_IF_SENDING } from './sending-switch.js';
 import { toMs } from './sql.js';
 
 export interface LeaseRequest {
@@ -44,7 +45,8 @@ export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-de
       select jsonb_object_agg(known.id, jsonb_build_array("leaseMs", endpoint.open_epoch)) as endpoints
       from ${known}, lateral (
         select case when held_since is null then epoch end as open_epoch from hookrail.endpoints
-        where id = known.id and version = known.version and partition = any(${stillOwned(given)})
+        where id = known.id and version + ${PAUSED_MS_IF_SENDING} = known.version
+          and partition = any(${stillOwned(given)})
         limit 1
       ) endpoint
     )

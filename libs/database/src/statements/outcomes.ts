@@ -1,7 +1,7 @@
 import type { AttemptErrorCode } from '#domain/states.js';
 import { statement, type Parameters } from '../statement.js';
 import { NO_LEASE, type LeasedDelivery } from './leases.js';
-import { fromMs, toMs } from './sql.js';
+import { fromMs, isErased, toMs } from './sql.js';
 
 /** An attempt, beside the delivery as it was leased. */
 export interface Attempt extends Pick<
@@ -106,7 +106,7 @@ export const recordOtherOutcomes = statement<OtherOutcomes, Moved>('record-other
   // prettier-ignore
   const attempt = given.table('attempt', ({ attempts }) => attempts, {
     id: 'text', number: 'int', createdAtMs: 'timestamptz', startedAtMs: 'timestamptz', durationMs: 'int',
-    status: 'int', headers: 'json', stockBody: 'text', body: 'text', errorCode: 'text', errorMessage: 'text',
+    eventSeq: 'bigint', status: 'int', headers: 'json', stockBody: 'text', body: 'text', errorCode: 'text', errorMessage: 'text',
   });
   const retries = given.value('jsonb', (outcomes) => JSON.stringify(outcomes.retries));
   return `
@@ -132,6 +132,6 @@ export const recordOtherOutcomes = statement<OtherOutcomes, Moved>('record-other
         response_status = excluded.response_status, response_headers = excluded.response_headers,
         stock_body = excluded.stock_body, error_code = excluded.error_code, error_message = excluded.error_message
     ),
-    bodies as (${logBodies(`${attempt} where true`)})
+    bodies as (${logBodies(`${attempt} where not ${isErased('"eventSeq"')}`)})
     select id, ${toMs('due_at')} as "dueAt" from retrying union all select id, null from failed`;
 });

@@ -20,3 +20,7 @@ export const spanOf = (timesMs: number[]): [Date, Date] => [
   new Date(Math.min(...timesMs)),
   new Date(Math.max(...timesMs)),
 ];
+
+/** SQL for whether an event's bodies were erased on request. */
+export const isErased = (seq: string): string =>
+  `coalesce((select true from hookrail.erased_events where event_seq = ${seq}), false)`;
