@@ -32,5 +32,8 @@ export async function createKey(stack: Stack, workspace: string, scope = 'webhoo
   return (await stack.ok('POST', `/workspaces/${workspace}/api-keys`, { body: { scopes: [scope] } })).key;
 }
 
-export const createOperatorKey = (stack: Stack, scope: string): Promise<Record<'id' | 'name' | 'key', string>> =>
+export const createOperatorKey = (
+  stack: Stack,
+  scope: string,
+): Promise<Record<'id' | 'name' | 'key', string>> =>
   stack.ok('POST', '/operator-keys', { body: { name: `May ${scope}`, scope } });

@@ -19,7 +19,9 @@ const tokenOf = ({ url }: { url: string }) => /hrs_[\w-]+/.exec(url)![0];
 describe('a named key', () => {
   it('is shown once, works on every process at once, is not limited, and can be revoked', async () => {
     const workspace = await stack.workspace();
-    const { key, ...shown } = await ok('POST', '/operator-keys', { body: { name: 'Shop', scope: 'publish' } });
+    const { key, ...shown } = await ok('POST', '/operator-keys', {
+      body: { name: 'Shop', scope: 'publish' },
+    });
     const publish = (api: typeof other) =>
       api.call('POST', '/events', { key, body: { workspace, type: TYPE, data: {} } });
 
@@ -53,7 +55,12 @@ describe('a named key', () => {
   it('that only reads opens only read-only sessions, which end with it', async () => {
     const workspace = await stack.workspace();
     const { id, key } = await createOperatorKey(stack, 'read');
-    expectProblem(await openSession(workspace, key, 'webhooks:manage'), 403, 'API_KEY_SCOPE_REQUIRED', 'scopes');
+    expectProblem(
+      await openSession(workspace, key, 'webhooks:manage'),
+      403,
+      'API_KEY_SCOPE_REQUIRED',
+      'scopes',
+    );
     const token = tokenOf((await openSession(workspace, key, 'webhooks:read')).body);
     await ok('GET', '/endpoints', { key: token });
 
@@ -70,7 +77,9 @@ describe('the audit log', () => {
     const { url } = await stack.receiver();
     const named = await createOperatorKey(stack, 'all');
     await ok('PUT', `/workspaces/${workspace}`, { key: named.key, body: { name: secret } });
-    const own = await ok('POST', `/workspaces/${workspace}/api-keys`, { body: { scopes: ['webhooks:manage'] } });
+    const own = await ok('POST', `/workspaces/${workspace}/api-keys`, {
+      body: { scopes: ['webhooks:manage'] },
+    });
     const session = (await openSession(workspace, undefined, 'webhooks:manage')).body;
     const creation = {
       key: own.key,
@@ -91,7 +100,9 @@ describe('the audit log', () => {
     await ok('DELETE', `/workspaces/${workspace}`);
 
     const log = (await entries(`workspace=${workspace}`)).reverse();
-    expect(log.map(({ actor, operation, targets, fields }) => [actor.type, actor.id, operation, targets, fields])).toEqual([
+    expect(
+      log.map(({ actor, operation, targets, fields }) => [actor.type, actor.id, operation, targets, fields]),
+    ).toEqual([
       ['operatorKey', named.id, 'putWorkspace', [workspace], ['name']],
       ['root', 'root', 'createApiKey', [workspace, own.id], ['scopes']],
       ['root', 'root', 'createPortalSession', [workspace, session.id], ['scopes']],
@@ -129,7 +140,10 @@ describe('the audit log', () => {
 
   it("follows the log's retention", async () => {
     const [old, recent] = [await stack.workspace(), await stack.workspace()];
-    await stack.sql(`update hookrail.audit_entries set created_at = now() - interval '31 days' where workspace_id = $1`, [old]);
+    await stack.sql(
+      `update hookrail.audit_entries set created_at = now() - interval '31 days' where workspace_id = $1`,
+      [old],
+    );
     await stack.start(['dispatcher', '--roles', 'housekeeping']);
     await until('the entry to go', async () => (await entries(`workspace=${old}`)).length === 0);
     expect(await entries(`workspace=${recent}`)).toHaveLength(1);

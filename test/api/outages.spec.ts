@@ -13,7 +13,8 @@ afterAll(async () => {
 });
 
 const workspace = await stack.workspace();
-const publish = (key?: string) => stack.call('POST', '/events', { key, body: { workspace, type: TYPE, data: {} } });
+const publish = (key?: string) =>
+  stack.call('POST', '/events', { key, body: { workspace, type: TYPE, data: {} } });
 const readiness = async ({ url }: { url: string }) => (await fetch(`${url}/readyz`)).json();
 
 it('is not ready, and answers 503, until the database is migrated', async () => {

@@ -125,7 +125,10 @@ it('adds up what several writers saw, shows the hours asked for, and forgets wit
   });
 
   await stack.ok('DELETE', `/workspaces/${endpoint.workspace}`);
-  await until('the figures to go', async () => (await tablesHolding(stack, endpoint.id)).join() === 'audit_entries');
+  await until(
+    'the figures to go',
+    async () => (await tablesHolding(stack, endpoint.id)).join() === 'audit_entries',
+  );
 });
 
 it.each([

@@ -76,7 +76,9 @@ describe('pausing all sending', () => {
     await setPaused(false);
     await patch(endpoint, { status: 'ACTIVE' });
 
-    const [{ held_ms }] = await stack.sql('select held_ms from hookrail.endpoints where id = $1', [endpoint.id]);
+    const [{ held_ms }] = await stack.sql('select held_ms from hookrail.endpoints where id = $1', [
+      endpoint.id,
+    ]);
     expect(Number(held_ms)).toBeLessThan(3600_000);
   });
 });
@@ -107,19 +109,33 @@ describe("erasing an event's bodies", () => {
     await stack.delivery(done, id, 'SUCCEEDED');
     await stack.delivery(failing, id, 'RETRYING');
     const open = await hanging.receiver.waitFor(id);
-    expect(await tablesHolding(stack, marker)).toEqual(['event_bodies', 'rejected_events', 'response_bodies']);
+    expect(await tablesHolding(stack, marker)).toEqual([
+      'event_bodies',
+      'rejected_events',
+      'response_bodies',
+    ]);
 
     expect((await erase(done, id)).status).toBe(204);
     open.response.end(marker);
-    await until('the late answer', async () => (await stack.delivery(hanging, id, 'CANCELLED')).errorCode !== 'OUTCOME_UNKNOWN');
+    await until(
+      'the late answer',
+      async () => (await stack.delivery(hanging, id, 'CANCELLED')).errorCode !== 'OUTCOME_UNKNOWN',
+    );
 
     expect(await tablesHolding(stack, marker)).toEqual([]);
     expect(await event(done, id)).toMatchObject({ data: null, bodyExpired: true });
     const delivery = await stack.delivery(done, id, 'SUCCEEDED');
-    expect(delivery).toMatchObject({ requestBody: null, attempts: [{ responseStatus: 200, responseBody: null }] });
+    expect(delivery).toMatchObject({
+      requestBody: null,
+      attempts: [{ responseStatus: 200, responseBody: null }],
+    });
     await Promise.all([failing, paused].map((endpoint) => stack.delivery(endpoint, id, 'CANCELLED')));
     expectProblem(await resend(done, delivery), 409, 'WEBHOOK_DELIVERY_BODY_EXPIRED');
-    expectProblem(await call('POST', `/rejected-events/${rejected.id}/replay`), 409, 'REJECTED_EVENT_BODY_EXPIRED');
+    expectProblem(
+      await call('POST', `/rejected-events/${rejected.id}/replay`),
+      409,
+      'REJECTED_EVENT_BODY_EXPIRED',
+    );
     expect((await stack.delivery(failing, next, 'SUCCEEDED')).responseBody).toContain('kept');
     expect((await erase(done, id)).status).toBe(204);
   });

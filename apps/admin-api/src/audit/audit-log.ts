@@ -25,7 +25,10 @@ export class AuditLog {
     if (status >= 400) return void (await this.entries.delete({ seq }));
     const { id, workspace = null } = createdIn(answer);
     const targets = id && !entry.targets.includes(id) ? [...entry.targets, id] : entry.targets;
-    await this.entries.update({ seq }, { isConfirmed: true, targets, workspaceId: entry.workspaceId ?? workspace });
+    await this.entries.update(
+      { seq },
+      { isConfirmed: true, targets, workspaceId: entry.workspaceId ?? workspace },
+    );
   }
 
   async list({ workspace, actor, since, until, ...paging }: AuditQuery): Promise<Page<AuditEntry>> {

@@ -14,5 +14,4 @@ export const accessOf = (handler: object, controller: object): AccessLevel =>
 
 export const isReading = (method: string): boolean => method === 'GET' || method === 'HEAD';
 
-export const scopeFor = (method: string): Scope =>
-  isReading(method) ? 'webhooks:read' : 'webhooks:manage';
+export const scopeFor = (method: string): Scope => (isReading(method) ? 'webhooks:read' : 'webhooks:manage');

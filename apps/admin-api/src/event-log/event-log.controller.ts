@@ -17,7 +17,10 @@ import { EventLogService } from './event-log.service.js';
 @Controller('events')
 @Access('workspace')
 export class EventLogController {
-  constructor(private readonly events: EventLogService, private readonly erasing: EventErasingService) {}
+  constructor(
+    private readonly events: EventLogService,
+    private readonly erasing: EventErasingService,
+  ) {}
 
   @Get()
   @Operation('listEvents', 'List the events published for a workspace')

@@ -18,7 +18,8 @@ import {
   type SkipReason,
 } from './event-log.schemas.js';
 
-export const eventNotFound = (): Problem => new Problem('EVENT_NOT_FOUND', 'This workspace has no such event');
+export const eventNotFound = (): Problem =>
+  new Problem('EVENT_NOT_FOUND', 'This workspace has no such event');
 
 @Injectable()
 export class EventLogService {

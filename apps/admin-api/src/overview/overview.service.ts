@@ -44,12 +44,19 @@ export class OverviewService {
   ) {}
 
   async get({ span }: OverviewQuery): Promise<OverviewResponse> {
-    const [traffic, backlog, lag, pausedSince] = await Promise.all([this.traffic(span), this.backlog(), this.lag(), readPausedSince(this.database.general)]);
+    const [traffic, backlog, lag, pausedSince] = await Promise.all([
+      this.traffic(span),
+      this.backlog(),
+      this.lag(),
+      readPausedSince(this.database.general),
+    ]);
     const oldestCreatedAt = backlog.oldestCreatedAt?.toISOString() ?? null;
     return { ...traffic, sending: toSending(pausedSince), backlog: { ...backlog, oldestCreatedAt }, lag };
   }
 
-  private async traffic(span: OverviewQuery['span']): Promise<Omit<OverviewResponse, 'sending' | 'backlog' | 'lag'>> {
+  private async traffic(
+    span: OverviewQuery['span'],
+  ): Promise<Omit<OverviewResponse, 'sending' | 'backlog' | 'lag'>> {
     const nowMs = await this.database.now();
     const stepMs = STEP_MS[span];
     const sinceMs = Math.floor(nowMs / stepMs) * stepMs - toMilliseconds(span);

@@ -28,9 +28,17 @@ export class PortalSessionsService {
     private readonly address: PortalAddress,
   ) {}
 
-  async create(maker: Caller, workspaceId: string, { scopes, expiresIn }: NewPortalSession): Promise<CreatedPortalSession> {
+  async create(
+    maker: Caller,
+    workspaceId: string,
+    { scopes, expiresIn }: NewPortalSession,
+  ): Promise<CreatedPortalSession> {
     if (!scopes.every((scope) => maker.scopes.includes(scope))) {
-      throw Problem.inField('scopes', 'may not allow more than the calling key does', 'API_KEY_SCOPE_REQUIRED');
+      throw Problem.inField(
+        'scopes',
+        'may not allow more than the calling key does',
+        'API_KEY_SCOPE_REQUIRED',
+      );
     }
     const [id, token] = [newId('ses'), newKey('session')];
     const session = await this.sessions.manager.transaction(async (transaction) => {

@@ -38,8 +38,7 @@ export function OpenWorkspace() {
   const scope = useCanManage() ? 'webhooks:manage' : 'webhooks:read';
   const session = useQuery({
     queryKey: ['open-workspace', id],
-    queryFn: () =>
-      api('POST /workspaces/{id}/portal-sessions', { path: { id }, body: { scopes: [scope] } }),
+    queryFn: () => api('POST /workspaces/{id}/portal-sessions', { path: { id }, body: { scopes: [scope] } }),
     enabled: id !== '',
     staleTime: Infinity,
     gcTime: 0,

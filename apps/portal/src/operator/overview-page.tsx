@@ -31,7 +31,11 @@ export function OverviewPage() {
     </Anchor>
   );
   const actions = (
-<Group gap="xs">{spanSwitch}{query.data?.sending.paused === false && <PauseButton />}</Group>);
+    <Group gap="xs">
+      {spanSwitch}
+      {query.data?.sending.paused === false && <PauseButton />}
+    </Group>
+  );
   return (
     <>
       <PageHeader title={t.title} description={t.description} actions={actions} />

@@ -20,11 +20,21 @@ export function PauseButton() {
   if (!useCanManage()) return null;
   return (
     <>
-      <Button variant="default" leftSection={<IconPlayerPause size={16} aria-hidden />} onClick={() => setAsking(true)}>
+      <Button
+        variant="default"
+        leftSection={<IconPlayerPause size={16} aria-hidden />}
+        onClick={() => setAsking(true)}
+      >
         {t.pause}
       </Button>
       {isAsking && (
-        <ConfirmDialog title={t.question} text={t.effect} confirm={t.confirm} action={pause} onClose={() => setAsking(false)} />
+        <ConfirmDialog
+          title={t.question}
+          text={t.effect}
+          confirm={t.confirm}
+          action={pause}
+          onClose={() => setAsking(false)}
+        />
       )}
     </>
   );
@@ -34,7 +44,11 @@ export function PausedBanner({ since }: { since: string }) {
   const t = useSendingText();
   const resume = useSetPaused(false);
   const action = useCanManage() && (
-    <Button leftSection={<IconPlayerPlay size={16} aria-hidden />} loading={resume.isPending} onClick={() => resume.mutate()}>
+    <Button
+      leftSection={<IconPlayerPlay size={16} aria-hidden />}
+      loading={resume.isPending}
+      onClick={() => resume.mutate()}
+    >
       {t.resume}
     </Button>
   );

@@ -100,7 +100,12 @@ export async function expireByCreation(
   signal: AbortSignal,
 ): Promise<void> {
   const oldest = `select ctid from hookrail.${table} where created_at < $1 limit ${CHUNK}`;
-  await repeat(database, `delete from hookrail.${table} where ctid = any(array(${oldest}))`, [cutoff], signal);
+  await repeat(
+    database,
+    `delete from hookrail.${table} where ctid = any(array(${oldest}))`,
+    [cutoff],
+    signal,
+  );
 }
 
 export async function expirePortalSessions(database: Queryable, signal: AbortSignal): Promise<void> {

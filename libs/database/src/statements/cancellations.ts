@@ -42,7 +42,9 @@ export function cancelStaleDeliveries(transaction: Queryable, endpointIds: strin
 
 /** The same for those of these deliveries that are unfinished, even with a request open. */
 export const cancelDeliveries = (transaction: Queryable, ids: string[]): Promise<Pointer[]> =>
-  cancel(transaction, 'select id from hookrail.open_deliveries where id = any($1) order by id for update', [ids]);
+  cancel(transaction, 'select id from hookrail.open_deliveries where id = any($1) order by id for update', [
+    ids,
+  ]);
 
 async function cancel(transaction: Queryable, selectIds: string, values: unknown[]): Promise<Pointer[]> {
   const { rows: lines } = await transaction.query<Line>(
