@@ -122,7 +122,9 @@ describe('the audit log', () => {
 
   const moveAway = async (table: string) => {
     await stack.sql(`alter table hookrail.${table} rename to away`);
-    onTestFinished(async () => void (await stack.sql(`alter table hookrail.away rename to ${table}`)));
+    onTestFinished(async () => {
+      await stack.sql(`alter table hookrail.away rename to ${table}`);
+    });
   };
 
   it('lets nothing change that it cannot record', async () => {

@@ -22,7 +22,10 @@ export class AuditLog {
   async settle(entry: AuditEntryEntity, status: number, answer: string | undefined): Promise<void> {
     const { seq } = entry;
     if (status >= 500) return;
-    if (status >= 400) return void (await this.entries.delete({ seq }));
+    if (status >= 400) {
+      await this.entries.delete({ seq });
+      return;
+    }
     const { id, workspace = null } = createdIn(answer);
     const targets = id && !entry.targets.includes(id) ? [...entry.targets, id] : entry.targets;
     await this.entries.update(
