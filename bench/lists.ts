@@ -1,8 +1,7 @@
 import type { Rig } from './rig.js';
-import { seedLog } from './seed.js';
+import { FEW, MANY, seedLog } from './seed.js';
 import { median, type Workload } from './workload.js';
 
-const [FEW, MANY] = [1000, 1_000_000];
 const DEEP_PAGE = 1000;
 
 async function timeLists({ stack }: Rig, workspace: string, paths: Record<string, string>) {

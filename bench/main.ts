@@ -6,6 +6,7 @@ import { flowWorkloads } from './flow.js';
 import { isolationWorkloads } from './isolation.js';
 import { listWorkloads } from './lists.js';
 import { outboxWorkloads } from './outbox.js';
+import { portalWorkloads } from './portal.js';
 import { throughputWorkloads } from './throughput.js';
 import { median } from './workload.js';
 
@@ -15,6 +16,7 @@ const workloads = {
   ...flowWorkloads,
   ...listWorkloads,
   ...outboxWorkloads,
+  ...portalWorkloads,
 };
 
 const count = (text: string) => z.coerce.number().int().positive().parse(text);

@@ -1,6 +1,9 @@
 /** Fills the tables directly, as publishing a million events would take minutes. */
 import type { Stack } from '../test/support/stack.js';
 
+/** The sizes of log that are compared. */
+export const [FEW, MANY] = [1000, 1_000_000];
+
 /** Rows numbered `from` to `to`, dealt out to a workspace's endpoints. Higher numbers are older. */
 const ROWS = `
   select n, 1e9::bigint - n as seq, 'whd_' || md5($1 || n) as id, 'seeded-' || n as event_id,

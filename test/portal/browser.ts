@@ -1,27 +1,19 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { chromium, type BrowserContextOptions, type Page } from 'playwright-core';
+import type { BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { findOnPath } from '#local-stack/programs.js';
+import { launchChromium } from '../support/chromium.js';
 import type { Stack } from '../support/stack.js';
 
 const PATIENCE_MS = 45_000;
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 800 };
 
 /** One Chromium for all the tests of a file. Call it at the top level. */
 export async function sharedBrowser(stack: Stack) {
-  const browser = await chromium.launch({ executablePath: findOnPath('chromium'), args: FLAGS });
+  const browser = await launchChromium();
   afterAll(() => browser.close());
 
   /** A tab with storage of its own. A script error or a breach of the security policy fails the test. */
