@@ -18,6 +18,9 @@ export default async function setUp(project: TestProject) {
   // Workers and the programs that they start inherit this environment. None may reach the user's services.
   for (const name of ['KAFKA_BROKERS', 'DATABASE_URL', 'SMTP_URL']) delete process.env[name];
   await ensureProgram('kcat', { title: 'kcat', apt: 'kcat', conda: 'kafkacat', brew: 'kcat' });
+  // Debian puts PgBouncer here, which is on root's PATH alone.
+  process.env.PATH += ':/usr/sbin';
+  await ensureProgram('pgbouncer', { title: 'PgBouncer', apt: 'pgbouncer', conda: 'pgbouncer', brew: 'pgbouncer' });
   await ensureProgram('chromium', {
     title: 'Chromium',
     apt: 'chromium',

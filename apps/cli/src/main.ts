@@ -21,7 +21,18 @@ program
 program
   .command('migrate')
   .description('create or upgrade the tables and topics')
-  .action(async () => (await import('./migrate.js')).migrateCommand());
+  .option('--no-topics', 'leave the topics alone, for a Kafka that others manage')
+  .option('--print', 'only list the topics, settings, groups and ACLs that Hookrail needs')
+  .action(async (options: { topics: boolean; print?: boolean }) =>
+    options.print
+      ? (await import('./print-plan.js')).printPlan()
+      : (await import('./migrate.js')).migrateCommand(options),
+  );
+
+program
+  .command('doctor')
+  .description('check the settings, database, brokers, topics and SMTP, and say what to fix')
+  .action(async () => (await import('./doctor/doctor.js')).doctor());
 
 program
   .command('api')

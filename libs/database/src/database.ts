@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { openSession, SharedSessionsError } from './sessions.js';
 import { dropSilentConnections } from './silent-connections.js';
 
 const STATEMENT_TIMEOUT_MS = 10_000;
@@ -18,23 +19,46 @@ const INDEXES_ONLY = [
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
+const SESSION_SETTINGS = [
+  'jit=off',
+  'max_parallel_workers_per_gather=0',
+  `statement_timeout=${STATEMENT_TIMEOUT_MS}`,
+  // A frozen process must not keep its locks.
+  'idle_in_transaction_session_timeout=8000',
+];
+
+/** pg verifies in these modes too, but prints a warning that its next major version will not. */
+const verifying = (url: string) =>
+  url.includes('uselibpqcompat=true')
+    ? url
+    : url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, 'verify-full');
+
+/** For a pool. `settings` add to those of every session, or replace them. */
 export function connectionOptions(url: string, settings: string[] = []): pg.PoolConfig {
-  return {
-    connectionString: url,
+  const config: pg.ClientConfig = {
+    connectionString: verifying(url),
     application_name: 'hookrail',
-    options: ['jit=off', 'max_parallel_workers_per_gather=0', ...settings]
-      .map((setting) => `-c ${setting}`)
-      .join(' '),
     types,
     keepAlive: true,
     connectionTimeoutMillis: 5000,
-    idleTimeoutMillis: 60_000,
-    statement_timeout: STATEMENT_TIMEOUT_MS,
     // The server's timeout cannot end a connection that has gone silent.
     query_timeout: STATEMENT_TIMEOUT_MS + 2000,
-    // A frozen process must not keep its locks.
-    idle_in_transaction_session_timeout: 8000,
   };
+  // The pool awaits this, although its types do not say so.
+  const onConnect = (client: pg.ClientBase): unknown => openSession(client, config, [...SESSION_SETTINGS, ...settings]);
+  return { ...config, idleTimeoutMillis: 60_000, onConnect };
+}
+
+/** For start-up. A database that is away is no reason to stop, and its pooler is refused once it answers. */
+export async function refuseSharedSessions(url: string): Promise<void> {
+  const pool = new Pool(connectionOptions(url));
+  try {
+    (await pool.connect()).release();
+  } catch (error) {
+    if (error instanceof SharedSessionsError) throw error;
+  } finally {
+    void pool.end();
+  }
 }
 
 export type Queryable = Pick<pg.Pool, 'query'>;

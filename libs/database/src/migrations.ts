@@ -1,13 +1,15 @@
-import { describeError } from '#runtime/log.js';
 import { UserError } from '#runtime/user-error.js';
 import { migrationDataSource } from './data-source.js';
+import { explainDatabaseFailure } from './failure-advice.js';
 
 /** Migrates the tables and then runs `alongside`, while other processes that do the same wait their turn. */
 export async function migrateTables(url: string, alongside: () => Promise<void>): Promise<void> {
   const dataSource = await migrationDataSource(url)
     .initialize()
     .catch((error: unknown) => {
-      throw new UserError(`Cannot connect to the database at DATABASE_URL: ${describeError(error).message}`);
+      if (error instanceof UserError) throw error;
+      const { cause, fix = '' } = explainDatabaseFailure(error);
+      throw new UserError(`Cannot connect to the database at DATABASE_URL: ${cause}. ${fix}`.trim());
     });
   try {
     // TypeORM takes no lock of its own. This one ends with its connection.

@@ -31,8 +31,11 @@ export interface TokenRequest {
   masker: Masker;
 }
 
-/** The client credentials grant. Anything thrown but a `TokenError` is a fault of Hookrail's own. */
-export async function requestToken(http: HttpClient, request: TokenRequest) {
+/**
+ * The client credentials grant. Anything thrown but a `TokenError` is a fault of Hookrail's own.
+ * Only a token server that the operator's settings name goes `unguarded`.
+ */
+export async function requestToken(http: HttpClient | 'unguarded', request: TokenRequest) {
   const { auth, userAgent, timeoutMs, masker } = request;
   const { tokenUrl, clientId, clientSecret, scope, audience } = auth;
   const isBasic = auth.clientAuthentication === 'basic';
@@ -43,7 +46,7 @@ export async function requestToken(http: HttpClient, request: TokenRequest) {
     ...(!isBasic && { client_id: clientId, client_secret: clientSecret }),
   };
   const { status, data } = await axios.post<unknown>(new URL(tokenUrl).href, form, {
-    adapter: guardedAdapter(http, timeoutMs),
+    adapter: http === 'unguarded' ? plainAdapter(timeoutMs) : guardedAdapter(http, timeoutMs),
     validateStatus: null,
     headers: {
       accept: 'application/json',
@@ -65,6 +68,15 @@ function reasonIn(data: unknown, masker: Masker): string {
   if (!refusal) return '';
   const reason = [refusal.error, refusal.error_description].filter(Boolean).join(': ');
   return reason && ` (${masker.and([refusal.access_token]).excerpt(Buffer.from(reason), REASON_BYTES)})`;
+}
+
+function plainAdapter(timeout: number): AxiosAdapter {
+  const limits = { timeout, proxy: false, maxRedirects: 0, maxContentLength: MOST_RESPONSE_BYTES } as const;
+  return (config) =>
+    axios.getAdapter('http')({ ...config, ...limits }).catch(({ message, code }: NodeJS.ErrnoException) => {
+      // The error itself holds the request, with its secret.
+      throw new TokenError(`The token request failed: ${message || code}`);
+    });
 }
 
 /** axios's own adapter would know nothing of the address guard. */

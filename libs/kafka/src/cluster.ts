@@ -1,9 +1,11 @@
 import type { Admin, AdminConfig, Kafka } from 'kafkajs';
+import type { KafkaSecuritySettings } from '#runtime/kafka-settings.js';
 import { kafkajs } from './kafkajs.js';
+import { clientSecurity, securityFromSettings, type KafkaSecurity } from './security.js';
 import { SILENCE_LIMIT_MS, socketFactory } from './sockets.js';
 import { Topics } from './topics.js';
 
-export interface ClusterOptions {
+export interface ClusterOptions extends KafkaSecurity {
   brokers: string[];
   topicPrefix?: string;
   clientId?: string;
@@ -14,11 +16,12 @@ export class Cluster {
   readonly client: Kafka;
   readonly topics: Topics;
 
-  constructor({ brokers, topicPrefix = 'hookrail', clientId = 'hookrail' }: ClusterOptions) {
+  constructor({ brokers, topicPrefix = 'hookrail', clientId = 'hookrail', ...security }: ClusterOptions) {
     this.topics = new Topics(topicPrefix);
     this.client = new kafkajs.Kafka({
       brokers,
       clientId,
+      ...clientSecurity(security),
       socketFactory,
       connectionTimeout: 5000,
       requestTimeout: SILENCE_LIMIT_MS + 2000,
@@ -28,8 +31,8 @@ export class Cluster {
     });
   }
 
-  static fromSettings(settings: { KAFKA_BROKERS: string[]; HOOKRAIL_TOPIC_PREFIX: string }): Cluster {
-    return new Cluster({ brokers: settings.KAFKA_BROKERS, topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX });
+  static fromSettings(settings: KafkaSecuritySettings & { KAFKA_BROKERS: string[]; HOOKRAIL_TOPIC_PREFIX: string }): Cluster {
+    return new Cluster({ brokers: settings.KAFKA_BROKERS, topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX, ...securityFromSettings(settings) });
   }
 
   async withAdmin<Result>(use: (admin: Admin) => Promise<Result>, config?: AdminConfig): Promise<Result> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
 import type { Cluster } from './cluster.js';
 import { kafkajs } from './kafkajs.js';
-import { planTopics, type PlannedTopic, type TopicSettings } from './topic-plan.js';
+import { durability, planTopics, USUAL_REPLICAS, type PlannedTopic, type TopicSettings } from './topic-plan.js';
 
 const SETTLE_TIMEOUT_MS = 30_000;
 const { TOPIC } = kafkajs.ConfigResourceTypes;
@@ -35,12 +35,12 @@ export function ensureTopics(cluster: Cluster, settings: TopicSettings): Promise
 
 /** Returns the topics that it made. With no events topic, Hookrail was never installed under this prefix. */
 export function recreatePointerTopics(cluster: Cluster, settings: TopicSettings): Promise<string[]> {
-  const { events, deliveries, rungByTopic } = cluster.topics;
+  const { topics } = cluster;
   return cluster.withAdmin(async (admin) => {
     const existing = new Set(await admin.listTopics());
     const missing = planTopics(cluster.topics, settings).filter(
       ({ topic }) =>
-        existing.has(events) && !existing.has(topic) && (topic === deliveries || rungByTopic.has(topic)),
+        existing.has(topics.events) && !existing.has(topic) && topics.holdsPointers(topic),
     );
     if (missing.length > 0) await create(admin, missing, settings.HOOKRAIL_REPLICATION_FACTOR);
     return missing.map(({ topic }) => topic);
@@ -55,16 +55,14 @@ export async function countDeliveryPartitions(cluster: Cluster): Promise<number>
 }
 
 async function create(admin: Admin, plan: PlannedTopic[], replicas: number | undefined): Promise<void> {
-  const replicationFactor = replicas ?? Math.min(3, (await admin.describeCluster()).brokers.length);
-  // With one in-sync replica, an acknowledged event would be lost along with a single broker.
-  const durability = { 'min.insync.replicas': String(replicationFactor >= 3 ? 2 : 1) };
+  const replicationFactor = replicas ?? Math.min(USUAL_REPLICAS, (await admin.describeCluster()).brokers.length);
   await admin.createTopics({
     waitForLeaders: false,
     topics: plan.map(({ topic, partitions, config }) => ({
       topic,
       numPartitions: partitions,
       replicationFactor,
-      configEntries: entries({ ...config, ...durability }),
+      configEntries: entries({ ...config, ...durability(replicationFactor) }),
     })),
   });
 }

@@ -1,7 +1,11 @@
 const RECORD_REFUSALS = ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE', 'INVALID_RECORD'];
+const REFUSALS: Record<string, string> = {
+ KafkaJSProtocolError: 'refused the write',
+ KafkaJSSASLAuthenticationError: 'refused the login',
+};
 
 /** kafkajs buries the reason under its retries. */
-function rootCause(error: unknown): Error & { type?: string } {
+export function rootCause(error: unknown): Error & { type?: string } {
   let cause = error as Error;
   while (cause.cause instanceof Error) cause = cause.cause;
   return cause;
@@ -13,7 +17,7 @@ export function describePublishFailure(error: unknown, brokers: readonly string[
   if (cause.type === 'UNKNOWN_TOPIC_OR_PARTITION') {
     return `Kafka has no topic ${topic}; run \`hookrail migrate\`, or check the topic prefix`;
   }
-  const what = cause.name === 'KafkaJSProtocolError' ? 'refused the write' : 'cannot be reached';
+  const what = REFUSALS[cause.name] ?? 'cannot be reached';
   return `Kafka at ${brokers.join(',')} ${what} (${cause.message || cause.name})`;
 }
 

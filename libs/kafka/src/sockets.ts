@@ -1,4 +1,5 @@
-import { connect } from 'node:net';
+import { connect, isIP } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 import type { ISocketFactory } from 'kafkajs';
 
 /** Longer than the slowest answer that a working broker gives, which is to joining a group. */
@@ -6,11 +7,11 @@ export const SILENCE_LIMIT_MS = 12_000;
 const KEEP_ALIVE_MS = 30_000;
 
 /** Sockets that close when a request gets no answer. kafkajs would retry on a silent connection for ever. */
-export const socketFactory: ISocketFactory = ({ host, port, onConnect }) => {
-  const socket = connect(
-    { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS },
-    onConnect,
-  );
+export const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) => {
+  const socket = ssl
+    ? connectTls({ ...ssl, host, port, servername: isIP(host) ? undefined : host }, onConnect)
+    : connect({ host, port }, onConnect);
+  socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
   let waitingSince: number | undefined;
 
   const write = socket.write.bind(socket);

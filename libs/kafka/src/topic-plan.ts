@@ -21,6 +21,11 @@ export interface PlannedTopic {
   config: Record<string, string>;
 }
 
+export const USUAL_REPLICAS = 3;
+
+/** With one in-sync replica, an acknowledged event would be lost along with a single broker. */
+export const durability = (replicas: number) => ({ 'min.insync.replicas': String(replicas >= 3 ? 2 : 1) });
+
 export function planTopics(topics: Topics, settings: TopicSettings): PlannedTopic[] {
   const { HOOKRAIL_PARTITIONS: partitions, HOOKRAIL_BODY_RETENTION: bodyRetentionMs } = settings;
   const plan = (topic: string, count: number, retentionMs: number): PlannedTopic => ({

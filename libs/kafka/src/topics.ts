@@ -18,6 +18,11 @@ export class Topics {
     return `${this.prefix}.delay.${rung.name}`;
   }
 
+  /** Such a topic holds nothing that the database lacks. */
+  holdsPointers(topic: string): boolean {
+    return topic === this.deliveries || this.rungByTopic.has(topic);
+  }
+
   group(role: string): string {
     return `${this.prefix}.${role}`;
   }

@@ -18,6 +18,8 @@ export interface KafkaOptions extends StartOptions {
   settings?: KafkaSettings;
   /** Shared by the nodes of one cluster. */
   clusterId?: string;
+  /** More arguments for formatting new storage, such as `--add-scram`. */
+  formatArgs?: string[];
 }
 
 export interface LocalKafka extends ServiceControls {
@@ -65,7 +67,7 @@ export async function startKafka(options: KafkaOptions): Promise<LocalKafka> {
       async launch(ports, signal) {
         const node = { id: 1, ports };
         const settings = { ...kafkaSettings(node, [node]), ...options.settings };
-        if (!existsSync(join(dir, 'data'))) await formatStorage(installation, settings, signal);
+        if (!existsSync(join(dir, 'data'))) await formatStorage(installation, settings, options.formatArgs ?? [], signal);
         await writeWhole(join(dir, 'server.properties'), toProperties(settings));
         return supervise(javaCommand(installation, 'kafka.log', ['kafka.Kafka', 'server.properties']));
       },
@@ -90,7 +92,7 @@ function javaCommand({ java, classpath, dir }: Installation, logName: string, ar
 }
 
 /** Formats a draft and renames it, so that `data` is either whole or absent. */
-async function formatStorage(installation: Installation, settings: KafkaSettings, signal?: AbortSignal) {
+async function formatStorage(installation: Installation, settings: KafkaSettings, moreArgs: string[], signal?: AbortSignal) {
   const { dir, clusterId } = installation;
   await rm(join(dir, 'data.new'), { recursive: true, force: true });
   await writeWhole(join(dir, 'server.properties'), toProperties({ ...settings, 'log.dirs': 'data.new' }));
@@ -99,6 +101,7 @@ async function formatStorage(installation: Installation, settings: KafkaSettings
     'format',
     `--cluster-id=${clusterId}`,
     '--config=server.properties',
+    ...moreArgs,
   ];
   await runStep(javaCommand(installation, 'format.log', args), `Could not set up Kafka in ${dir}.`, signal);
   await rename(join(dir, 'data.new'), join(dir, 'data'));

@@ -10,10 +10,10 @@ export class EventsTopic {
   private readonly brokers: string[];
   private readonly topic: string;
 
-  constructor({ brokers, topicPrefix, clientId }: HookrailOptions) {
+  constructor({ brokers, topicPrefix, clientId, tls, sasl }: HookrailOptions) {
     this.brokers = String(brokers ?? '').match(/[^\s,]+/g) ?? [];
     if (this.brokers.length === 0) throw new Error('Hookrail needs `brokers`, such as "kafka:9092"');
-    const cluster = new Cluster({ brokers: this.brokers, topicPrefix, clientId });
+    const cluster = new Cluster({ brokers: this.brokers, topicPrefix, clientId, tls, sasl });
     this.topic = cluster.topics.events;
     this.publisher = new Publisher(cluster);
   }

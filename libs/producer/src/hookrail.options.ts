@@ -1,6 +1,7 @@
 import { ConfigurableModuleBuilder } from '@nestjs/common';
+import type { KafkaSecurity } from '#kafka/security.js';
 
-export interface HookrailOptions {
+export interface HookrailOptions extends KafkaSecurity {
   /** `host:port` pairs, as a list or separated by commas. */
   brokers: string | string[];
   /** As Hookrail's `HOOKRAIL_TOPIC_PREFIX`. Default `hookrail`. */

@@ -1,6 +1,8 @@
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { durationSchema, toMilliseconds } from '#domain/duration.js';
+import { checkCertificateFiles } from './database-settings.js';
+import { checkKafkaSecurity, kafkaSecurityShape } from './kafka-settings.js';
 import { DEFAULT_MAIL_SENDER, mailSenderSchema, smtpUrlSchema } from './mail-settings.js';
 import { alertUrlSchema, frameOriginSchema, publicUrlSchema } from './portal-settings.js';
 import { UserError } from './user-error.js';
@@ -50,8 +52,10 @@ export const settingsSchema = z.object({
       (url) => URL.canParse(url.replace('@/', '@localhost/')),
       'is not a valid URL; percent-encode special characters in the password',
     )
+    .superRefine(checkCertificateFiles)
     .describe('The PostgreSQL database. Hookrail keeps to its schema `hookrail`.'),
   KAFKA_BROKERS: commaList(hostAndPort).describe('Kafka brokers as `host:port`, separated by commas.'),
+  ...kafkaSecurityShape,
   HOOKRAIL_OPERATOR_KEY: z
     .string()
     .min(32, 'must be at least 32 characters; make one with `openssl rand -hex 24`')
@@ -139,7 +143,8 @@ export function readSettings<Unused extends SettingName = never>(
     .map(([name, value]) => [name, value?.trim()])
     .filter(([, value]) => value);
   const needed = Object.entries(settingsSchema.shape).filter(([name]) => !unused.includes(name as Unused));
-  const result = z.object(Object.fromEntries(needed)).safeParse(Object.fromEntries(given), {
+  const schema = z.object(Object.fromEntries(needed)).superRefine(checkKafkaSecurity);
+  const result = schema.safeParse(Object.fromEntries(given), {
     error: ({ input }) => (input === undefined ? 'is required' : undefined),
   });
   if (result.success) return result.data as Omit<Settings, Unused>;

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { DataSource, QueryRunnerAlreadyReleasedError } from 'typeorm';
 import { Database } from '#database/database.js';
+import { pendingMigrations } from '#database/pending-migrations.js';
 import { isMissingTable } from '#database/sql-errors.js';
 import { pause, persist } from '#runtime/persist.js';
 import { Readiness } from '#runtime/readiness.js';
@@ -51,17 +52,9 @@ export class DatabaseConnection implements OnModuleInit, OnApplicationShutdown {
   }
 
   private async check(): Promise<void> {
-    const applied = await this.database.general
-      .query<{ name: string }>('select name from hookrail.migrations')
-      .then(
-        ({ rows }) => rows.map(({ name }) => name),
-        (error: unknown): string[] => {
-          if (isMissingTable(error)) return [];
-          throw error;
-        },
-      );
+    const pending = await pendingMigrations(this.database.general);
     if (!this.dataSource.isInitialized) throw new Error('Connecting');
-    if (this.dataSource.migrations.some(({ constructor }) => !applied.includes(constructor.name))) {
+    if (pending.length > 0) {
       throw new Error('Not migrated; run hookrail migrate');
     }
   }

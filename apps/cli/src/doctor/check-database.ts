@@ -1,0 +1,51 @@
+import { Database } from '#database/database.js';
+import { explainDatabaseFailure } from '#database/failure-advice.js';
+import { pendingMigrations } from '#database/pending-migrations.js';
+import { SharedSessionsError } from '#database/sessions.js';
+import { countKnownPartitions } from '#database/statements/delivery-partitions.js';
+import { sampleCredentials } from '#database/statements/key-samples.js';
+import { Keyring } from '#domain/keyring.js';
+import { fault, ok, type Finding } from './finding.js';
+
+/** Also answers with the number of partitions that endpoints are dealt out to, if it got that far. */
+export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
+  const database = new Database(url);
+  const findings: Finding[] = [];
+  let partitions: number | undefined;
+  try {
+    const pending = await pendingMigrations(database.general);
+    findings.push(ok('database', 'Connected'));
+    if (pending.length > 0) {
+      findings.push(fault('tables', `A migration is pending: ${pending.join(', ')}`, 'Run `hookrail migrate`.'));
+    } else {
+      findings.push(ok('tables', 'Up to date'));
+      partitions = await countKnownPartitions(database.general);
+      if (keys) findings.push(await checkKeys(database, new Keyring(keys)));
+    }
+  } catch (error) {
+    const { cause, fix } = explainDatabaseFailure(error);
+    const isPooler = error instanceof SharedSessionsError;
+    findings.push(fault('database', isPooler ? cause : `Cannot use DATABASE_URL: ${cause}`, fix));
+  }
+  void database.close();
+  return { findings, partitions };
+}
+
+async function checkKeys(database: Database, keyring: Keyring): Promise<Finding> {
+  const samples = await sampleCredentials(database.general);
+  let unreadable = 0;
+  for (const { id, credentials, endpoints } of samples) {
+    try {
+      keyring.open(credentials, id);
+    } catch {
+      unreadable += endpoints;
+    }
+  }
+  if (samples.length === 0) return ok('encryption', 'No secret is stored yet');
+  if (unreadable === 0) return ok('encryption', 'The stored secrets can be decrypted');
+  return fault(
+    'encryption',
+    `HOOKRAIL_ENCRYPTION_KEY lacks the key that encrypted the secrets of ${unreadable} of the endpoints`,
+    'Put the earlier key back in HOOKRAIL_ENCRYPTION_KEY. It may follow a new one, after a comma.',
+  );
+}
