@@ -26,7 +26,11 @@ it('finds no fault in a sound installation, also with an older key after a new o
   onTestFinished(() => catcher.stop());
   const HOOKRAIL_ENCRYPTION_KEY = `${randomBytes(32).toString('base64')},${stack.env.HOOKRAIL_ENCRYPTION_KEY}`;
 
-  const { exitCode, all } = await runCli(['doctor'], { ...stack.env, HOOKRAIL_ENCRYPTION_KEY, SMTP_URL: catcher.url });
+  const { exitCode, all } = await runCli(['doctor'], {
+    ...stack.env,
+    HOOKRAIL_ENCRYPTION_KEY,
+    SMTP_URL: catcher.url,
+  });
 
   expect(all).toMatch(/^(ok .*\n){7}\nNo faults found$/);
   expect(exitCode).toBe(0);
@@ -49,7 +53,9 @@ it('names a bad setting, a wrong database password and an unreachable SMTP serve
 it('names a pending migration, and leaves topics to the operator with --no-topics', async () => {
   const env = await freshSettings();
   const missing = /Missing.*\.events.* Fix: Run `hookrail migrate`/;
-  expect(await faultsWith(env)).toEqual(matching(/migration is pending.* Fix: Run `hookrail migrate`/, missing));
+  expect(await faultsWith(env)).toEqual(
+    matching(/migration is pending.* Fix: Run `hookrail migrate`/, missing),
+  );
 
   const migrated = await runCli(['migrate', '--no-topics'], env);
 

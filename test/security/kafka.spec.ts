@@ -102,12 +102,19 @@ it('logs in with OAUTHBEARER, and renews the token of an open connection', async
       return void response.writeHead(401).end('{"error":"invalid_client"}');
     }
     const claims = { sub: KAFKA_USER, exp: Math.floor(Date.now() / 1000) + 3600, jti: String(++issued) };
-    response.end(JSON.stringify({ access_token: `${part({ alg: 'none' })}.${part(claims)}.`, expires_in: 1 }));
+    response.end(
+      JSON.stringify({ access_token: `${part({ alg: 'none' })}.${part(claims)}.`, expires_in: 1 }),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const tokenUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/token`;
-  const producer = producerWith({ mechanism: 'oauthbearer', tokenUrl, clientId: 'client', clientSecret: 's3cret' });
+  const producer = producerWith({
+    mechanism: 'oauthbearer',
+    tokenUrl,
+    clientId: 'client',
+    clientSecret: 's3cret',
+  });
   const endpoint = await stack.endpoint();
   const publish = () => producer.publish({ workspace: endpoint.workspace, type: TYPE, data: {} });
 
@@ -125,7 +132,9 @@ it('logs in with OAUTHBEARER, and renews the token of an open connection', async
 it('tells a producer that its login was refused', async () => {
   const producer = producerWith({ mechanism: 'plain', username: KAFKA_USER, password: 'hunter2' });
 
-  await expect(producer.publish({ workspace: 'w', type: TYPE, data: {} })).rejects.toThrow('refused the login');
+  await expect(producer.publish({ workspace: 'w', type: TYPE, data: {} })).rejects.toThrow(
+    'refused the login',
+  );
 });
 
 it('makes a lost topic again with those ACLs', async () => {

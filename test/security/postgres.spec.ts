@@ -84,7 +84,9 @@ it.each([
 
 it('delivers through PgBouncer in session mode, with its session settings in force', async () => {
   const settings = ['pool_mode = session', 'default_pool_size = 50'];
-  await using stack = await startStack({ postgresUrl: await throughPgBouncer(inject('postgresUrl'), settings) });
+  await using stack = await startStack({
+    postgresUrl: await throughPgBouncer(inject('postgresUrl'), settings),
+  });
   const database = new Database(stack.env.DATABASE_URL);
   onTestFinished(() => database.close());
   const endpoint = await stack.endpoint();

@@ -20,7 +20,12 @@ export default async function setUp(project: TestProject) {
   await ensureProgram('kcat', { title: 'kcat', apt: 'kcat', conda: 'kafkacat', brew: 'kcat' });
   // Debian puts PgBouncer here, which is on root's PATH alone.
   process.env.PATH += ':/usr/sbin';
-  await ensureProgram('pgbouncer', { title: 'PgBouncer', apt: 'pgbouncer', conda: 'pgbouncer', brew: 'pgbouncer' });
+  await ensureProgram('pgbouncer', {
+    title: 'PgBouncer',
+    apt: 'pgbouncer',
+    conda: 'pgbouncer',
+    brew: 'pgbouncer',
+  });
   await ensureProgram('chromium', {
     title: 'Chromium',
     apt: 'chromium',

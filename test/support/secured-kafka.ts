@@ -39,6 +39,7 @@ export async function startSecuredKafka() {
     settings: {
       listeners: `${listeners(LOOPBACK)},CONTROLLER://${LOOPBACK}:${ports.controller}`,
       'advertised.listeners': listeners('localhost'),
+      'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL,SSL:SSL',
       'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
       'super.users': 'User:ANONYMOUS',
       'ssl.keystore.type': 'PEM',
@@ -48,7 +49,10 @@ export async function startSecuredKafka() {
       'ssl.principal.mapping.rules': 'RULE:^CN=(.*)$/$1/',
       'listener.name.ssl.ssl.client.auth': 'required',
       'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER',
-      [`${sasl}.plain.sasl.jaas.config`]: loginModule('plain.Plain', `user_${KAFKA_USER}="${KAFKA_PASSWORD}"`),
+      [`${sasl}.plain.sasl.jaas.config`]: loginModule(
+        'plain.Plain',
+        `user_${KAFKA_USER}="${KAFKA_PASSWORD}"`,
+      ),
       [`${sasl}.scram-sha-256.sasl.jaas.config`]: loginModule('scram.Scram'),
       [`${sasl}.scram-sha-512.sasl.jaas.config`]: loginModule('scram.Scram'),
       // Kafka's built-in validator, which takes unsigned tokens.

@@ -18,7 +18,10 @@ export async function migrate(settings: MigrateSettings, { topics = true } = {})
     await migrateTables(settings.DATABASE_URL, async () => {
       const count = await (topics ? prepareTopics(settings) : inspectTopics(settings)).catch(refuse);
       // Until the topic is there, one partition is all that it is sure to have.
-      await setPartitionCount(database.general, count ?? ((await countKnownPartitions(database.general)) || 1));
+      await setPartitionCount(
+        database.general,
+        count ?? ((await countKnownPartitions(database.general)) || 1),
+      );
       await ensurePartitions(database);
     });
   } finally {

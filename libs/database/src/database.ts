@@ -45,7 +45,8 @@ export function connectionOptions(url: string, settings: string[] = []): pg.Pool
     query_timeout: STATEMENT_TIMEOUT_MS + 2000,
   };
   // The pool awaits this, although its types do not say so.
-  const onConnect = (client: pg.ClientBase): unknown => openSession(client, config, [...SESSION_SETTINGS, ...settings]);
+  const onConnect = (client: pg.ClientBase): unknown =>
+    openSession(client, config, [...SESSION_SETTINGS, ...settings]);
   return { ...config, idleTimeoutMillis: 60_000, onConnect };
 }
 

@@ -73,10 +73,12 @@ function reasonIn(data: unknown, masker: Masker): string {
 function plainAdapter(timeout: number): AxiosAdapter {
   const limits = { timeout, proxy: false, maxRedirects: 0, maxContentLength: MOST_RESPONSE_BYTES } as const;
   return (config) =>
-    axios.getAdapter('http')({ ...config, ...limits }).catch(({ message, code }: NodeJS.ErrnoException) => {
-      // The error itself holds the request, with its secret.
-      throw new TokenError(`The token request failed: ${message || code}`);
-    });
+    axios
+      .getAdapter('http')({ ...config, ...limits })
+      .catch(({ message, code }: NodeJS.ErrnoException) => {
+        // The error itself holds the request, with its secret.
+        throw new TokenError(`The token request failed: ${message || code}`);
+      });
 }
 
 /** axios's own adapter would know nothing of the address guard. */

@@ -31,8 +31,14 @@ export class Cluster {
     });
   }
 
-  static fromSettings(settings: KafkaSecuritySettings & { KAFKA_BROKERS: string[]; HOOKRAIL_TOPIC_PREFIX: string }): Cluster {
-    return new Cluster({ brokers: settings.KAFKA_BROKERS, topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX, ...securityFromSettings(settings) });
+  static fromSettings(
+    settings: KafkaSecuritySettings & { KAFKA_BROKERS: string[]; HOOKRAIL_TOPIC_PREFIX: string },
+  ): Cluster {
+    return new Cluster({
+      brokers: settings.KAFKA_BROKERS,
+      topicPrefix: settings.HOOKRAIL_TOPIC_PREFIX,
+      ...securityFromSettings(settings),
+    });
   }
 
   async withAdmin<Result>(use: (admin: Admin) => Promise<Result>, config?: AdminConfig): Promise<Result> {

@@ -2,7 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
 import type { Cluster } from './cluster.js';
 import { kafkajs } from './kafkajs.js';
-import { durability, planTopics, USUAL_REPLICAS, type PlannedTopic, type TopicSettings } from './topic-plan.js';
+import {
+  durability,
+  planTopics,
+  USUAL_REPLICAS,
+  type PlannedTopic,
+  type TopicSettings,
+} from './topic-plan.js';
 
 const SETTLE_TIMEOUT_MS = 30_000;
 const { TOPIC } = kafkajs.ConfigResourceTypes;
@@ -39,8 +45,7 @@ export function recreatePointerTopics(cluster: Cluster, settings: TopicSettings)
   return cluster.withAdmin(async (admin) => {
     const existing = new Set(await admin.listTopics());
     const missing = planTopics(cluster.topics, settings).filter(
-      ({ topic }) =>
-        existing.has(topics.events) && !existing.has(topic) && topics.holdsPointers(topic),
+      ({ topic }) => existing.has(topics.events) && !existing.has(topic) && topics.holdsPointers(topic),
     );
     if (missing.length > 0) await create(admin, missing, settings.HOOKRAIL_REPLICATION_FACTOR);
     return missing.map(({ topic }) => topic);
@@ -55,7 +60,8 @@ export async function countDeliveryPartitions(cluster: Cluster): Promise<number>
 }
 
 async function create(admin: Admin, plan: PlannedTopic[], replicas: number | undefined): Promise<void> {
-  const replicationFactor = replicas ?? Math.min(USUAL_REPLICAS, (await admin.describeCluster()).brokers.length);
+  const replicationFactor =
+    replicas ?? Math.min(USUAL_REPLICAS, (await admin.describeCluster()).brokers.length);
   await admin.createTopics({
     waitForLeaders: false,
     topics: plan.map(({ topic, partitions, config }) => ({

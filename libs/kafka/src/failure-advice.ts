@@ -9,10 +9,16 @@ const ADVICE: [RegExp, string][] = [
   [/SASL mechanism|SASL state/i, "Set KAFKA_SASL_MECHANISM to one that the brokers' listener offers."],
   [/authentication failed/i, 'Correct the user or password in KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.'],
   [/not authorized|authorization failed/i, 'Grant the ACLs that `hookrail migrate --print` lists.'],
-  [/alert (bad|unknown)|certificate required/, 'Set KAFKA_TLS_CERT and KAFKA_TLS_KEY to a pair that the brokers trust.'],
-  [/altnames/, "Name the brokers in KAFKA_BROKERS as their certificates do."],
+  [
+    /alert (bad|unknown)|certificate required/,
+    'Set KAFKA_TLS_CERT and KAFKA_TLS_KEY to a pair that the brokers trust.',
+  ],
+  [/altnames/, 'Name the brokers in KAFKA_BROKERS as their certificates do.'],
   [/certificate/, 'Set KAFKA_TLS_CA to the authority of the brokers, whose certificates must be in date.'],
-  [/before secure TLS|wrong version number/, 'This port may not speak TLS: use one that does, or set KAFKA_TLS=false.'],
+  [
+    /before secure TLS|wrong version number/,
+    'This port may not speak TLS: use one that does, or set KAFKA_TLS=false.',
+  ],
   [
     /Closed connection|ECONNRESET|EPIPE|No answer/,
     'The listener may need TLS or another login: check KAFKA_TLS, KAFKA_TLS_CERT and KAFKA_SASL_MECHANISM.',

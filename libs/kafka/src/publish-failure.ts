@@ -1,7 +1,7 @@
 const RECORD_REFUSALS = ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE', 'INVALID_RECORD'];
 const REFUSALS: Record<string, string> = {
- KafkaJSProtocolError: 'refused the write',
- KafkaJSSASLAuthenticationError: 'refused the login',
+  KafkaJSProtocolError: 'refused the write',
+  KafkaJSSASLAuthenticationError: 'refused the login',
 };
 
 /** kafkajs buries the reason under its retries. */

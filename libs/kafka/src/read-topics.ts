@@ -15,7 +15,9 @@ export function readTopics(cluster: Cluster, names: string[]): Promise<PlannedTo
     return resources.map(({ resourceName, configEntries }) => ({
       topic: resourceName,
       partitions: topics.find(({ name }) => name === resourceName)!.partitions.length,
-      config: Object.fromEntries(configEntries.map(({ configName, configValue }) => [configName, configValue])),
+      config: Object.fromEntries(
+        configEntries.map(({ configName, configValue }) => [configName, configValue]),
+      ),
     }));
   });
 }

@@ -39,7 +39,10 @@ function saslFromSettings(settings: KafkaSecuritySettings): KafkaSasl | undefine
   };
 }
 
-export function clientSecurity({ sasl, tls = Boolean(sasl) }: KafkaSecurity): Pick<KafkaConfig, 'ssl' | 'sasl'> {
+export function clientSecurity({
+  sasl,
+  tls = Boolean(sasl),
+}: KafkaSecurity): Pick<KafkaConfig, 'ssl' | 'sasl'> {
   return {
     ssl: tls && { secureContext: createSecureContext(tls === true ? {} : tls) },
     sasl: sasl && clientSasl(sasl),

@@ -67,7 +67,8 @@ export async function startKafka(options: KafkaOptions): Promise<LocalKafka> {
       async launch(ports, signal) {
         const node = { id: 1, ports };
         const settings = { ...kafkaSettings(node, [node]), ...options.settings };
-        if (!existsSync(join(dir, 'data'))) await formatStorage(installation, settings, options.formatArgs ?? [], signal);
+        if (!existsSync(join(dir, 'data')))
+          await formatStorage(installation, settings, options.formatArgs ?? [], signal);
         await writeWhole(join(dir, 'server.properties'), toProperties(settings));
         return supervise(javaCommand(installation, 'kafka.log', ['kafka.Kafka', 'server.properties']));
       },
@@ -92,7 +93,12 @@ function javaCommand({ java, classpath, dir }: Installation, logName: string, ar
 }
 
 /** Formats a draft and renames it, so that `data` is either whole or absent. */
-async function formatStorage(installation: Installation, settings: KafkaSettings, moreArgs: string[], signal?: AbortSignal) {
+async function formatStorage(
+  installation: Installation,
+  settings: KafkaSettings,
+  moreArgs: string[],
+  signal?: AbortSignal,
+) {
   const { dir, clusterId } = installation;
   await rm(join(dir, 'data.new'), { recursive: true, force: true });
   await writeWhole(join(dir, 'server.properties'), toProperties({ ...settings, 'log.dirs': 'data.new' }));

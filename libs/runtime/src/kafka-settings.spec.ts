@@ -18,7 +18,8 @@ it.each([
   ['KAFKA_OAUTH_TOKEN_URL must', { KAFKA_OAUTH_TOKEN_URL: 'http://localhost.example/hunter2' }],
   ['DATABASE_URL must', { DATABASE_URL: 'postgres://user:hunter2@localhost/db?sslrootcert=absent.pem' }],
 ])('says that %s, without a value', (start, given) => {
-  const read = () => readSettings({ ...required, ...given }, ['HOOKRAIL_OPERATOR_KEY', 'HOOKRAIL_ENCRYPTION_KEY']);
+  const read = () =>
+    readSettings({ ...required, ...given }, ['HOOKRAIL_OPERATOR_KEY', 'HOOKRAIL_ENCRYPTION_KEY']);
 
   expect(read).toThrow(new RegExp(`^${start}(?!.*hunter2)`));
 });

@@ -47,7 +47,8 @@ export const kafkaSecurityShape = {
   KAFKA_OAUTH_TOKEN_URL: z
     .string()
     .refine(
-      (url) => /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(url) && URL.canParse(url),
+      (url) =>
+        /^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(url) && URL.canParse(url),
       'must be an https URL, or an http one on loopback',
     )
     .optional()
@@ -57,7 +58,9 @@ export const kafkaSecurityShape = {
   KAFKA_OAUTH_EXTENSIONS: z
     .string()
     .regex(/^[a-z]+=[^\s,=]+(,[a-z]+=[^\s,=]+)*$/i, 'must be name=value pairs, separated by commas')
-    .transform((pairs) => Object.fromEntries(pairs.split(',').map((pair) => pair.split('=') as [string, string])))
+    .transform((pairs) =>
+      Object.fromEntries(pairs.split(',').map((pair) => pair.split('=') as [string, string])),
+    )
     .optional()
     .describe('SASL extensions sent with the token, as `name=value`, separated by commas.'),
 };

@@ -16,7 +16,9 @@ export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
     const pending = await pendingMigrations(database.general);
     findings.push(ok('database', 'Connected'));
     if (pending.length > 0) {
-      findings.push(fault('tables', `A migration is pending: ${pending.join(', ')}`, 'Run `hookrail migrate`.'));
+      findings.push(
+        fault('tables', `A migration is pending: ${pending.join(', ')}`, 'Run `hookrail migrate`.'),
+      );
     } else {
       findings.push(ok('tables', 'Up to date'));
       partitions = await countKnownPartitions(database.general);

@@ -17,7 +17,14 @@ export async function checkKafka(
     const cluster = Cluster.fromSettings(settings);
     const plan = planTopics(cluster.topics, settings);
     const late = () => new Error('Connection timeout');
-    const actual = await withinTime(readTopics(cluster, plan.map(({ topic }) => topic)), TIMEOUT_MS, late);
+    const actual = await withinTime(
+      readTopics(
+        cluster,
+        plan.map(({ topic }) => topic),
+      ),
+      TIMEOUT_MS,
+      late,
+    );
     const findings = compareTopics(plan, actual);
 
     const deliveries = actual.find(({ topic }) => topic === cluster.topics.deliveries);

@@ -16,7 +16,9 @@ export async function checkSmtp({ SMTP_URL, HOOKRAIL_MAIL_FROM }: Settings): Pro
     const { code, message } = describeError(error);
     // The server's own words may quote the login.
     if (code === 'EAUTH') {
-      return [fault('smtp', 'The SMTP server refused the login', 'Correct the user or password in SMTP_URL.')];
+      return [
+        fault('smtp', 'The SMTP server refused the login', 'Correct the user or password in SMTP_URL.'),
+      ];
     }
     const fix = 'Check the host and port in SMTP_URL, and its scheme: smtps for port 465, otherwise smtp.';
     return [fault('smtp', `The SMTP server is unreachable: ${message}`, fix)];

@@ -20,7 +20,12 @@ export async function doctor(): Promise<never> {
   const checks = [
     checkSettings(),
     stored?.then(({ findings }) => findings) ?? skipped('database'),
-    kafka ? checkKafka(kafka, stored?.then(({ partitions }) => partitions)) : skipped('brokers'),
+    kafka
+      ? checkKafka(
+          kafka,
+          stored?.then(({ partitions }) => partitions),
+        )
+      : skipped('brokers'),
     mail ? checkSmtp(mail) : skipped('smtp'),
   ];
   let faults = 0;
@@ -40,7 +45,10 @@ export async function doctor(): Promise<never> {
 /** Only the settings that match, so that a bad one keeps no other part from being checked. */
 function usable(names: RegExp): Settings | undefined {
   try {
-    return readSettings(process.env, NAMES.filter((name) => !names.test(name))) as Settings;
+    return readSettings(
+      process.env,
+      NAMES.filter((name) => !names.test(name)),
+    ) as Settings;
   } catch {
     return undefined;
   }
