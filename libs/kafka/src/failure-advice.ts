@@ -6,7 +6,10 @@ const ADVICE: [RegExp, string][] = [
     /The token (server|request)/,
     'Check KAFKA_OAUTH_TOKEN_URL, and the client in KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.',
   ],
-  [/SASL mechanism|SASL state/i, "Set KAFKA_SASL_MECHANISM to one that the brokers' listener offers."],
+  [
+    /requested SASL mechanism|mechanism is not supported|SASL state/,
+    "Set KAFKA_SASL_MECHANISM to one that the brokers' listener offers.",
+  ],
   [/authentication failed/i, 'Correct the user or password in KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.'],
   [/not authorized|authorization failed/i, 'Grant the ACLs that `hookrail migrate --print` lists.'],
   [
