@@ -1,5 +1,6 @@
 import { afterAll, expect, it } from 'vitest';
 import { apiClient } from '../support/api-client.js';
+import { notificationsAbout } from '../support/notifications.js';
 import { startOwnServices } from '../support/own-services.js';
 import { TYPE, freshSettings, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
@@ -67,8 +68,13 @@ it('answers 503 without waiting for a database that has gone silent', async () =
   await until('an answer', async () => (await list()).status === 200);
 });
 
-it('refuses events while Kafka is away, serves the rest, and carries on once it is back', async () => {
+it('refuses events while Kafka is away, keeps notifications, serves the rest, and carries on once it is back', async () => {
+  const endpoint = await stack.endpoint();
+  await (await stack.start(['dispatcher', '--roles', 'housekeeping'])).ready();
   await services.kafka.kill();
+  for (const since of [new Date(1000), null, new Date(2000), null]) {
+    await stack.sql('update hookrail.endpoint_health set failing_since = $1', [since]);
+  }
 
   const [answer, report] = await Promise.all([publish(), readiness(stack.api)]);
   expectProblem(answer, 503, 'SERVICE_UNAVAILABLE');
@@ -76,8 +82,12 @@ it('refuses events while Kafka is away, serves the rest, and carries on once it 
   expect((await stack.call('GET', '/workspaces')).status).toBe(200);
   expect(await stack.ok('GET', '/overview')).toMatchObject({ lag: null, backlog: { pending: 0 } });
 
+  await until('the relay to fail', () => stack.output().includes('Cannot publish notifications'), 60_000);
+
   await services.kafka.start();
   await stack.api.ready();
   await until('the lag', async () => (await stack.ok('GET', '/overview')).lag);
   expect((await publish()).status).toBe(202);
+  const notifications = await notificationsAbout(stack, endpoint, 2);
+  expect(notifications.map(({ data }) => Date.parse(data.failingSince))).toEqual([1000, 2000]);
 });

@@ -8,6 +8,7 @@ const MAX_RECORD_BATCH_BYTES = 4 * MAX_EVENT_BYTES;
 /** The events topic holds what is not yet read, so a short body retention must not empty it. */
 const LEAST_EVENT_RETENTION_MS = toMilliseconds('7d');
 const POINTER_RETENTION_MS = toMilliseconds('2d');
+const NOTIFICATION_RETENTION_MS = toMilliseconds('7d');
 const SEGMENT_MS = toMilliseconds('1h');
 
 export type TopicSettings = Pick<
@@ -44,6 +45,7 @@ export function planTopics(topics: Topics, settings: TopicSettings): PlannedTopi
     plan(topics.events, partitions, Math.max(bodyRetentionMs, LEAST_EVENT_RETENTION_MS)),
     plan(topics.deliveries, partitions, POINTER_RETENTION_MS),
     plan(topics.rejected, 1, bodyRetentionMs),
+    plan(topics.notifications, 1, NOTIFICATION_RETENTION_MS),
     // A hop is far less work than a delivery.
     ...[...topics.rungByTopic.keys()].map((topic) =>
       plan(topic, Math.ceil(partitions / 6), POINTER_RETENTION_MS),

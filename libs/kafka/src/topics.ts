@@ -5,12 +5,14 @@ export class Topics {
   readonly events: string;
   readonly deliveries: string;
   readonly rejected: string;
+  readonly notifications: string;
   readonly rungByTopic: ReadonlyMap<string, Rung>;
 
   constructor(private readonly prefix: string) {
     this.events = `${prefix}.events`;
     this.deliveries = `${prefix}.deliveries`;
     this.rejected = `${prefix}.rejected`;
+    this.notifications = `${prefix}.notifications`;
     this.rungByTopic = new Map(rungs.map((rung) => [this.delay(rung), rung]));
   }
 

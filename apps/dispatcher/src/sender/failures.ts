@@ -9,16 +9,18 @@ import {
   type EndpointHealth,
   type NewAlert,
 } from '#database/statements/health.js';
+import { queueNotifications, type NewNotification } from '#database/statements/notifications.js';
 import { promoteHeads } from '#database/statements/ordering.js';
 import { recordOtherOutcomes, type Moved, type OtherOutcomes } from '#database/statements/outcomes.js';
 import { afterFailure, type Failure } from '#domain/health.js';
 import { maskUrl } from '#domain/masking.js';
 import type { Pointer } from '#domain/pointer.js';
+import { notificationsOf } from './notifications.js';
 import { isSuccess, type Outcome } from './outcome.js';
 
 /**
  * Records failed and late outcomes in one transaction with all that follows from them: the endpoint's
- * health, its disabling, and the mail about it.
+ * health, its disabling, and the mail and notifications about it.
  */
 export async function recordFailures(
   transaction: Queryable,
@@ -32,9 +34,10 @@ export async function recordFailures(
 
   const applied = new Set(moved.map(({ id }) => id));
   const failures = outcomes.filter(({ id, isTest }) => applied.has(id) && !isTest);
-  const { changed, alerts } = judgeEndpoints(before, failures);
+  const { changed, alerts, notifications } = judgeEndpoints(before, failures);
   if (changed.length > 0) await saveHealth(transaction, changed);
   if (alerts.length > 0) await queueAlerts(transaction, alerts);
+  if (notifications.length > 0) await queueNotifications(transaction, notifications);
 
   const disabled = changed
     .filter(({ id, isDisabled }) => isDisabled && !before.get(id)!.isDisabled)
@@ -62,12 +65,14 @@ function transitions(attempts: Outcome[]): OtherOutcomes {
 function judgeEndpoints(before: Map<string, EndpointHealth>, failures: Outcome[]) {
   const after = new Map<string, EndpointHealth>();
   const alerts = new Map<string, NewAlert>();
+  const notifications: NewNotification[] = [];
   for (const outcome of failures) {
     const { endpoint, target } = outcome;
     const current = after.get(endpoint) ?? before.get(endpoint)!;
     const failure = toFailure(outcome);
     const verdict = afterFailure(current, failure, target.policy, current.now);
     after.set(endpoint, { ...current, ...verdict.health });
+    notifications.push(...notificationsOf(outcome, current, verdict.health));
     for (const { kind, dueAt } of verdict.alerts) {
       const key = `${endpoint} ${kind} ${dueAt}`;
       alerts.set(key, {
@@ -82,7 +87,7 @@ function judgeEndpoints(before: Map<string, EndpointHealth>, failures: Outcome[]
     }
   }
   const changed = [...after.values()].filter((health) => !isDeepStrictEqual(health, before.get(health.id)));
-  return { changed, alerts: [...alerts.values()] };
+  return { changed, alerts: [...alerts.values()], notifications };
 }
 
 const toFailure = (outcome: Outcome): Failure => ({

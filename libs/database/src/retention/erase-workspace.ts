@@ -67,6 +67,7 @@ const steps = [
   events,
   rowsOf('rejected_events'),
   rowsOf('endpoints'),
+  rowsOf('notifications'),
 ];
 
 async function deleteArrivals(

@@ -6,6 +6,7 @@ import { configurationTables } from './configuration.js';
 import { deliveryTables } from './deliveries.js';
 import { eventTables } from './events.js';
 import { jobTables } from './jobs.js';
+import { notificationTables } from './notifications.js';
 import { operatingTables } from './operating.js';
 import { statsTables } from './stats.js';
 import { triggers } from './triggers.js';
@@ -19,6 +20,7 @@ export class CreateSchema1798848000000 implements MigrationInterface {
       eventTables,
       deliveryTables,
       alertTables,
+      notificationTables,
       jobTables,
       statsTables,
       accessTables,

@@ -44,7 +44,10 @@ export interface Successes {
   latest: Record<string, [endedAtMs: number, exact: boolean]>;
 }
 
-/** Finishes deliveries that succeeded. Returns those whose lease was lost, for which it writes nothing. */
+/**
+ * Finishes deliveries that succeeded. Returns those whose lease was lost, for which it writes nothing.
+ * Where it clears `failing_since`, a trigger queues the notification.
+ */
 export const recordSuccesses = statement<Successes, { id: string }>('record-successes', (given) => {
   const latest = given.value('jsonb', (successes) => JSON.stringify(successes.latest));
   const endedAt = fromMs(`(${latest} -> endpoint_id -> 0)::float8`);
