@@ -54,6 +54,11 @@ program
   .action(async (file?: string) => (await import('./publish/publish.js')).publish(file));
 
 program
+  .command('rekey')
+  .description('encrypt stored secrets anew under the first key of HOOKRAIL_ENCRYPTION_KEY')
+  .action(async () => (await import('./rekey/rekey.js')).rekey());
+
+program
   .command('listen')
   .description('receive webhooks on this machine, verify them and print them')
   .option('--port <port>', 'the port to listen on (default: PORT, or 4000)')

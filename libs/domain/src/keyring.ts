@@ -10,6 +10,7 @@ const keyId = (key: Buffer) => hash('sha256', key, 'buffer').subarray(0, KEY_ID_
 /**
  * Encrypts under the first key and decrypts under any. A sealed value is key id, nonce, ciphertext and tag.
  * It is bound to its `owner`, so a value copied to another row does not open.
+ * A column that stores such values belongs in `sealedColumns`, which `hookrail rekey` walks.
  */
 export class Keyring {
   private readonly keys: { id: Buffer; key: Buffer }[];
@@ -31,8 +32,13 @@ export class Keyring {
     ]);
   }
 
+  /** Where the key that sealed a value stands among the keys, or -1. */
+  positionOfKey(sealed: Buffer): number {
+    return this.keys.findIndex(({ id }) => id.equals(sealed.subarray(0, KEY_ID_BYTES)));
+  }
+
   open<Value>(sealed: Buffer, owner: string): Value {
-    const found = this.keys.find(({ id }) => id.equals(sealed.subarray(0, KEY_ID_BYTES)));
+    const found = this.keys[this.positionOfKey(sealed)];
     if (!found) throw new Error(`HOOKRAIL_ENCRYPTION_KEY lacks the key that encrypted ${owner}`);
     const decipher = createDecipheriv(CIPHER, found.key, sealed.subarray(KEY_ID_BYTES, NONCE_END))
       .setAAD(Buffer.from(owner))

@@ -1,3 +1,6 @@
+/** `hookrail rekey` changes how credentials are stored, and nothing that a router or a sender has read. */
+const UNLESS_REKEYING = `when (current_setting('hookrail.is_rekeying', true) is distinct from 'on')`;
+
 /** Keeps versions, epochs and held time true, whoever changes a row. */
 export const triggers = `
 -- A time rather than a counter, so that a restored database never gives one version two meanings.
@@ -45,7 +48,7 @@ begin
   return new;
 end $$;
 create trigger prepare before insert or update on hookrail.endpoints
-  for each row execute function hookrail.prepare_endpoint();
+  for each row ${UNLESS_REKEYING} execute function hookrail.prepare_endpoint();
 
 create function hookrail.endpoint_changed() returns trigger language plpgsql as $$
 begin
@@ -58,7 +61,7 @@ begin
   return null;
 end $$;
 create trigger changed after insert or update on hookrail.endpoints
-  for each row execute function hookrail.endpoint_changed();
+  for each row ${UNLESS_REKEYING} execute function hookrail.endpoint_changed();
 
 create function hookrail.workspace_changed() returns trigger language plpgsql as $$
 begin
