@@ -26,6 +26,13 @@ export default async function setUp(project: TestProject) {
     conda: 'pgbouncer',
     brew: 'pgbouncer',
   });
+  // Debian's `tinyproxy` package would also start a service.
+  await ensureProgram('tinyproxy', {
+    title: 'Tinyproxy',
+    apt: 'tinyproxy-bin',
+    conda: 'tinyproxy',
+    brew: 'tinyproxy',
+  });
   await ensureProgram('chromium', {
     title: 'Chromium',
     apt: 'chromium',

@@ -29,6 +29,7 @@ export class Connection {
   /** From each request until its final status. */
   awaitsStatus = false;
   private socket: Socket | undefined;
+  private tunnelling: AbortController | undefined;
 
   constructor(
     route: Route,
@@ -48,6 +49,7 @@ export class Connection {
 
   close(): void {
     this.client.destroy(() => {});
+    this.tunnelling?.abort();
     this.socket?.destroy();
   }
 
@@ -69,7 +71,12 @@ export class Connection {
     const isSecure = url.protocol === 'https:';
     const host = hostOf(url);
     const port = Number(url.port || (isSecure ? 443 : 80));
-    const options = { host, port, lookup, autoSelectFamily: true };
+    const { proxy } = this.destinations;
+    const tunnel =
+      proxy && (await proxy.tunnel(addresses, port, (this.tunnelling = new AbortController()).signal));
+    if (tunnel && !isSecure) return this.handOver((this.socket = tunnel), connected);
+    // Through a tunnel, the host is only what the certificate is checked against.
+    const options = { host, port, lookup, autoSelectFamily: true, socket: tunnel };
 
     const socket = (this.socket = isSecure
       ? connectTls({
@@ -81,7 +88,7 @@ export class Connection {
         }).on('session', (session) => tlsSessions.set(key, session))
       : connectTcp(options));
 
-    let isShakingHands = false;
+    let isShakingHands = tunnel !== undefined;
     await new Promise((resolve, reject) => {
       socket
         .setNoDelay(true)
@@ -92,6 +99,10 @@ export class Connection {
           reject(isShakingHands ? new TlsError(error.message, { cause: error }) : error),
         );
     });
+    this.handOver(socket, connected);
+  }
+
+  private handOver(socket: Socket, connected: buildConnector.Callback): void {
     this.tolerateContinue(socket);
     connected(null, socket);
   }

@@ -1,8 +1,12 @@
 import type { Settings } from '#runtime/settings.js';
 import { AddressGuard, ForbiddenAddressError } from './address-guard.js';
+import { ForwardProxy } from './forward-proxy.js';
 import { DnsError, NameResolver } from './name-resolver.js';
 
-export type EgressSettings = Pick<Settings, 'HOOKRAIL_ALLOWED_NETWORKS' | 'HOOKRAIL_DNS_SERVERS'>;
+export type EgressSettings = Pick<
+  Settings,
+  'HOOKRAIL_ALLOWED_NETWORKS' | 'HOOKRAIL_DNS_SERVERS' | 'HOOKRAIL_EGRESS_PROXY'
+>;
 
 /** The host of a URL, with an IPv6 literal out of its brackets. */
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[(.*)\]$/, '$1');
@@ -11,10 +15,12 @@ export const hostOf = (url: URL): string => url.hostname.replace(/^\[(.*)\]$/, '
 export class Destinations {
   private readonly guard: AddressGuard;
   readonly resolver: NameResolver;
+  readonly proxy: ForwardProxy | undefined;
 
   constructor(settings: EgressSettings) {
     this.guard = new AddressGuard(settings.HOOKRAIL_ALLOWED_NETWORKS);
     this.resolver = new NameResolver(settings.HOOKRAIL_DNS_SERVERS);
+    this.proxy = settings.HOOKRAIL_EGRESS_PROXY && new ForwardProxy(settings.HOOKRAIL_EGRESS_PROXY);
   }
 
   /** The addresses to connect to. Throws a `DnsError` or a `ForbiddenAddressError`. */

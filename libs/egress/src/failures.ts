@@ -1,6 +1,7 @@
 import type { AttemptErrorCode } from '#domain/states.js';
 import { ForbiddenAddressError } from './address-guard.js';
 import { TlsError } from './connection.js';
+import { ProxyError, TunnelError } from './forward-proxy.js';
 import { DnsError } from './name-resolver.js';
 
 export interface Failure {
@@ -23,7 +24,8 @@ const connectionFaults: Record<string, string> = {
 const codeOf = (error: SystemError) => error.code ?? error.errors?.[0]?.code ?? error.name;
 
 /** This machine's trouble, for which no receiver is to blame. */
-export const isOwnFault = (error: Error): boolean => OUT_OF_RESOURCES.has(codeOf(error));
+export const isOwnFault = (error: Error): boolean =>
+  error instanceof ProxyError || OUT_OF_RESOURCES.has(codeOf(error));
 
 export const isClosedByReceiver = (error: Error): boolean => CLOSED.has(codeOf(error));
 
@@ -32,6 +34,7 @@ export function describeFailure(error: Error, hasClientCertificate = false): Fai
   const code = codeOf(error);
   if (error instanceof ForbiddenAddressError) return { code: 'ADDRESS_FORBIDDEN', message: error.message };
   if (error instanceof DnsError) return { code: 'DNS_ERROR', message: error.message };
+  if (error instanceof TunnelError) return { code: 'CONNECTION_ERROR', message: error.message };
   // With TLS 1.3, a receiver's objection comes only after the handshake seems done.
   if (error instanceof TlsError || code.startsWith('ERR_SSL_')) {
     const cause = (error.cause ?? error) as SystemError;

@@ -30,16 +30,24 @@ export class HttpClient {
    * generation with all that they hold, which cost a sixth of the sender's time.
    */
   post(request: OutgoingRequest, onAnswer: OnAnswer): void {
-    const unlessDnsIsDown: OnAnswer = (answer) => {
+    const { proxy } = this.destinations;
+    const unlessOwnFault: OnAnswer = (answer) => {
       if (isDnsFailure(answer)) this.blameDns().then(() => onAnswer(answer), onAnswer);
+      else if (proxy && mayBeProxyFailure(answer))
+        proxy.assertAnswering().then(() => onAnswer(answer), onAnswer);
       else onAnswer(answer);
     };
-    this.axios.request({ method: 'post', data: new Opaque(request, unlessDnsIsDown) }).catch(onAnswer);
+    this.axios.request({ method: 'post', data: new Opaque(request, unlessOwnFault) }).catch(onAnswer);
   }
 
   /** Throws while the outage of DNS that a request ran into goes on. */
   async assertReady(): Promise<void> {
     if (this.isDnsDown) await this.checkDns();
+  }
+
+  /** Throws while the egress proxy is down or refuses the credentials. */
+  async assertProxyReady(): Promise<void> {
+    await this.destinations.proxy?.assertReady();
   }
 
   close(): void {
@@ -64,6 +72,10 @@ export class HttpClient {
 
 const isDnsFailure = (answer: Answer | Error) =>
   !(answer instanceof Error) && answer.kind === 'unreachable' && answer.code === 'DNS_ERROR';
+
+/** A proxy that dies or freezes looks just like a receiver that does. */
+const mayBeProxyFailure = (answer: Answer | Error) =>
+  !(answer instanceof Error) && answer.kind === 'unreachable' && answer.code !== 'ADDRESS_FORBIDDEN';
 
 /** axios copies plain objects deeply, and drops headers that are named like HTTP methods. */
 class Opaque {

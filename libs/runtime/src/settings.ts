@@ -5,6 +5,7 @@ import { checkCertificateFiles } from './database-settings.js';
 import { checkKafkaSecurity, kafkaSecurityShape } from './kafka-settings.js';
 import { DEFAULT_MAIL_SENDER, mailSenderSchema, smtpUrlSchema } from './mail-settings.js';
 import { alertUrlSchema, frameOriginSchema, publicUrlSchema } from './portal-settings.js';
+import { proxyUrlSchema } from './proxy-settings.js';
 import { UserError } from './user-error.js';
 
 const commaList = <Item extends z.ZodType<unknown, string>>(item: Item) =>
@@ -111,6 +112,9 @@ export const settingsSchema = z.object({
   HOOKRAIL_DNS_SERVERS: commaList(dnsServer)
     .optional()
     .describe("Name servers that resolve receivers' names, in place of the system's."),
+  HOOKRAIL_EGRESS_PROXY: proxyUrlSchema
+    .optional()
+    .describe('An HTTP proxy for all requests to receivers, as `http://user:password@host:3128`.'),
   HOOKRAIL_HEADER_PREFIX: z
     .string()
     .toLowerCase()

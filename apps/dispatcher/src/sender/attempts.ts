@@ -36,6 +36,7 @@ export class Attempts {
   ) {
     this.http = new HttpClient(settings, settings.HOOKRAIL_MAX_SOCKETS);
     readiness.add('dns', () => this.http.assertReady());
+    if (settings.HOOKRAIL_EGRESS_PROXY) readiness.add('proxy', () => this.http.assertProxyReady());
     this.names = prefixedHeaders(settings.HOOKRAIL_HEADER_PREFIX);
   }
 
