@@ -95,7 +95,11 @@ it('does not overwrite a secret that was rotated after it was read', async () =>
 
 it('names what no key opens and what stays locked, and finishes on a later run', async () => {
   const [orphan, damaged, locked] = await Promise.all([1, 2, 3].map(() => stack.endpoint()));
-  await Promise.all([sealUnder(lost, orphan), sealUnder(old, locked), store(damaged, await stored(locked))]);
+  await Promise.all([
+    sealUnder(lost, orphan),
+    sealUnder(old, locked),
+    store(damaged, keyring.seal({}, 'another')),
+  ]);
   const holder = new pg.Client(DATABASE_URL);
   await holder.connect();
   await holder.query('begin');
