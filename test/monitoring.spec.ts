@@ -1,6 +1,7 @@
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { createServer, type AddressInfo } from 'node:net';
 import { execa } from 'execa';
-import getPort from 'get-port';
 import { describe, expect, it } from 'vitest';
 import type { Server } from './support/hookrail-process.js';
 import { logLine, logLines } from './support/log-lines.js';
@@ -76,14 +77,17 @@ describe('metrics', () => {
     }
   });
 
-  it('are served while Kafka and the database are away', async () => {
-    const nowhere = `127.0.0.1:${await getPort()}`;
+  it('are served while Kafka and the database are silent', async () => {
+    const silent = createServer((socket) => socket.on('error', () => {}).resume());
+    await once(silent.listen(0, '127.0.0.1'), 'listening');
+    const nowhere = `127.0.0.1:${(silent.address() as AddressInfo).port}`;
     const alone = await stack.start(['dispatcher'], {
       KAFKA_BROKERS: nowhere,
       DATABASE_URL: `postgres://${nowhere}/x`,
     });
     const text = await scrape(alone);
     await alone.kill();
+    silent.close();
     expect(text).toMatch(/^hookrail_kafka_up 0$/m);
     expect(text).toMatch(/^hookrail_database_up 0$/m);
     expect(text).toMatch(/^hookrail_attempts_total/m);

@@ -35,13 +35,17 @@ export class BodyHandover implements OnModuleDestroy {
     this.newer = new Generation();
   }, GENERATION_MS).unref();
 
-  offer({ occurredAtMs, data }: EventBody, deliveries: readonly { id: string; partition: number }[]): void {
+  offer(
+    { occurredAtMs, data, traceparent }: EventBody,
+    deliveries: readonly { id: string; partition: number }[],
+  ): void {
     if (this.newer.bytes + this.older.bytes > MOST_BYTES) return;
     const own = deliveries.filter(({ partition }) => this.partitions.has(partition));
     if (own.length === 0) return;
     // A copy, or one small body would keep its whole fetch from Kafka in memory.
     const body = {
       occurredAtMs,
+      traceparent,
       data: Buffer.from(data),
       cost: ENTRY_BYTES + Math.ceil(data.length / own.length),
     };

@@ -11,6 +11,7 @@ import { consumerGroups } from './groups.js';
 import { PointerTopics } from './pointer-topics.js';
 import type { Role } from './roles.js';
 import type { DispatcherSettings } from './settings.js';
+import { startTracing, tracer } from './tracing/tracing.js';
 
 const DEFAULT_PORT = 3001;
 
@@ -18,6 +19,7 @@ export async function startDispatcher(
   settings: DispatcherSettings,
   roles: readonly Role[],
 ): Promise<Service> {
+  await startTracing(settings);
   const database = new Database(settings.DATABASE_URL);
   const cluster = Cluster.fromSettings(settings);
   const publisher = new Publisher(cluster);
@@ -37,7 +39,7 @@ export async function startDispatcher(
   });
   for (const [name, member] of transport.members) readiness.add(name, () => member.assertReady());
 
-  const disconnect = () => Promise.all([publisher.close(), database.close()]);
+  const disconnect = () => Promise.all([publisher.close(), database.close(), tracer?.close()]);
   const url = await listen(app, settings, DEFAULT_PORT).catch(async (error: unknown) => {
     await disconnect();
     throw error;

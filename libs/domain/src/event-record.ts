@@ -5,7 +5,10 @@ export interface EventRecord {
   id: string;
   key: string;
   value: Buffer;
+  traceparent?: string | null;
 }
+
+export const recordHeaders = ({ traceparent }: EventRecord) => (traceparent ? { traceparent } : undefined);
 
 const CLOSE = Buffer.from('}');
 

@@ -1,4 +1,4 @@
-import type { Consumer, EachBatchPayload } from 'kafkajs';
+import type { Consumer, EachBatchPayload, KafkaMessage } from 'kafkajs';
 import { Batcher } from '#runtime/batcher.js';
 import { log, reportFault } from '#runtime/log.js';
 import { pause, persist } from '#runtime/persist.js';
@@ -19,6 +19,8 @@ export interface FetchedRecord extends TopicPartition {
   timestamp: number;
   key: Buffer | null;
   value: Buffer | null;
+  /** As kafkajs has decoded them anyway: bytes, or an array for a repeated name. */
+  headers?: Record<string, unknown>;
 }
 
 export interface PartitionBatch extends TopicPartition {
@@ -218,7 +220,7 @@ export class GroupMember {
   }
 }
 
-function protocolErrorType(error: unknown): string | undefined {
+export function protocolErrorType(error: unknown): string | undefined {
   const { type, cause } = error as { type?: string; cause?: unknown };
   return type ?? (cause ? protocolErrorType(cause) : undefined);
 }
@@ -229,15 +231,13 @@ function toBatch({ batch }: EachBatchPayload, assignment: Assignment): Partition
     topic,
     partition,
     skipped: assignment.skippedBefore(batch, Number(fetchedOffset)),
-    records: batch.messages.map(({ offset, timestamp, key, value }) => ({
-      topic,
-      partition,
-      offset: Number(offset),
-      timestamp: Number(timestamp),
-      key,
-      value,
-    })),
+    records: batch.messages.map((message) => toRecord(batch, message)),
   };
+}
+
+export function toRecord({ topic, partition }: TopicPartition, message: KafkaMessage): FetchedRecord {
+  const { offset, timestamp, key, value, headers } = message;
+  return { topic, partition, offset: Number(offset), timestamp: Number(timestamp), key, value, headers };
 }
 
 /** Resolves once either signal has aborted, and leaves no listener behind. */

@@ -36,7 +36,8 @@ export class Publisher {
   async publish(records: readonly OutgoingRecord[]): Promise<void> {
     const batches = new Set<Promise<void>>();
     for (const record of records) {
-      const bytes = record.value.length + Buffer.byteLength(record.key ?? '') + RECORD_FRAMING_BYTES;
+      let bytes = record.value.length + Buffer.byteLength(record.key ?? '') + RECORD_FRAMING_BYTES;
+      for (const name in record.headers) bytes += name.length + Buffer.byteLength(record.headers[name]!);
       batches.add(this.batcher.add(record, bytes));
     }
     await Promise.all(batches);

@@ -1,4 +1,4 @@
-import type { EventRecord } from '#domain/event-record.js';
+import { recordHeaders, type EventRecord } from '#domain/event-record.js';
 import { Cluster } from '#kafka/cluster.js';
 import { describePublishFailure } from '#kafka/publish-failure.js';
 import { Publisher } from '#kafka/publisher.js';
@@ -18,8 +18,15 @@ export class EventsTopic {
     this.publisher = new Publisher(cluster);
   }
 
-  send(records: readonly Pick<EventRecord, 'key' | 'value'>[]): Promise<void> {
-    return this.publisher.publish(records.map(({ key, value }) => ({ topic: this.topic, key, value })));
+  send(records: readonly EventRecord[]): Promise<void> {
+    return this.publisher.publish(
+      records.map((record) => ({
+        topic: this.topic,
+        key: record.key,
+        value: record.value,
+        headers: recordHeaders(record),
+      })),
+    );
   }
 
   /** Not awaited, so that the app starts while Kafka is away. `send` connects again and reports failure. */

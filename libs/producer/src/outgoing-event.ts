@@ -8,6 +8,8 @@ interface EventFields {
   occurredAt?: Date | string;
   /** Events of one workspace that share a key stay in the order of their `publish` calls. */
   orderingKey?: string;
+  /** The W3C trace context that the deliveries continue. A malformed one is ignored. */
+  traceparent?: string;
 }
 
 /** One of the events in `Events`, a map from each event type to its data. */

@@ -6,6 +6,7 @@ import { checkKafkaSecurity, kafkaSecurityShape } from './kafka-settings.js';
 import { DEFAULT_MAIL_SENDER, mailSenderSchema, smtpUrlSchema } from './mail-settings.js';
 import { alertUrlSchema, frameOriginSchema, publicUrlSchema } from './portal-settings.js';
 import { proxyUrlSchema } from './proxy-settings.js';
+import { traceSettings } from './trace-settings.js';
 import { UserError } from './user-error.js';
 
 const commaList = <Item extends z.ZodType<unknown, string>>(item: Item) =>
@@ -133,6 +134,7 @@ export const settingsSchema = z.object({
     .pipe(z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error'))
     .prefault('info')
     .describe('The least important process log lines that are written: `debug`, `info`, `warn` or `error`.'),
+  ...traceSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -6,7 +6,7 @@ const NAME = /^[\w!#$%&'*+.^`|~-]{1,128}$/;
 const VALUE = /^[\t -~]*$/;
 const LONGEST_VALUE = 4096;
 
-/** They describe the body or the connection, or ask for an answer that the log could not read. */
+/** They describe the body, the connection or the trace, or ask for an answer that the log could not read. */
 const RESERVED = new Set([
   'accept-encoding',
   'connection',
@@ -19,6 +19,7 @@ const RESERVED = new Set([
   'keep-alive',
   'proxy-connection',
   'te',
+  'traceparent',
   'trailer',
   'transfer-encoding',
   'upgrade',

@@ -1,6 +1,7 @@
 import { Controller, HttpCode, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { cleanTraceparent } from '#domain/traceparent.js';
 import { LargeBody, bodyBytes } from '../http/body-bytes.js';
 import { Operation } from '../openapi/operation.js';
 import { toSchemaObject } from '../openapi/schema-object.js';
@@ -20,6 +21,6 @@ export class EventsController {
   @ApiBody({ schema: toSchemaObject(publishRequestSchema) })
   @ApiResponse({ status: 202, standardSchema: publishedSchema })
   publish(@Req() request: FastifyRequest) {
-    return this.events.publish(bodyBytes(request));
+    return this.events.publish(bodyBytes(request), cleanTraceparent(request.headers.traceparent));
   }
 }

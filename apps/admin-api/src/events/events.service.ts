@@ -21,7 +21,7 @@ export class EventsService {
   ) {}
 
   /** Publishes one event or an array of them: all, or none if any is at fault. */
-  async publish(json: Buffer): Promise<Published> {
+  async publish(json: Buffer, traceparent?: string): Promise<Published> {
     const elements = arrayElements(json, MOST_EVENTS);
     const accept = <Result extends object>(result: Result | Rejection, index: number): Result => {
       if (isRejection(result)) throw toProblem(result, elements && index);
@@ -35,6 +35,7 @@ export class EventsService {
       events.forEach((event, index) => accept(catalog.check(event) ?? event, index));
     }
     const records = events.map((event, index) => accept(toEventRecord(event), index));
+    if (traceparent) for (const record of records) record.traceparent = traceparent;
 
     await this.topic.publish(records);
     const ids = records.map(({ id }) => id);

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
-import type { EventRecord } from '#domain/event-record.js';
+import { recordHeaders, type EventRecord } from '#domain/event-record.js';
 import { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
 import { reportFault } from '#runtime/log.js';
@@ -52,7 +52,14 @@ export class EventsTopic implements OnModuleInit, OnApplicationShutdown {
           timer = setTimeout(() => reject(new Error('No answer')), PUBLISH_TIMEOUT_MS);
         }, SUSPECT_AFTER_MS);
         this.publisher
-          .publish(records.map(({ key, value }) => ({ topic, key, value })))
+          .publish(
+            records.map((record) => ({
+              topic,
+              key: record.key,
+              value: record.value,
+              headers: recordHeaders(record),
+            })),
+          )
           .then(resolve, reject);
       });
     } catch (error) {

@@ -23,9 +23,13 @@ const eventKey = ({ workspace, id }: { workspace: string; id: string }): string 
 
 /** Decides what a run of records becomes. It does no I/O, so it can be made again on newer subscriptions. */
 export class BatchPlan {
-  readonly events: (NewEvent & { result: EventResult; deliveries: PlannedDelivery[] })[] = [];
+  readonly events: (NewEvent & {
+    record: FetchedRecord;
+    result: EventResult;
+    deliveries: PlannedDelivery[];
+  })[] = [];
   readonly deliveries: PlannedDelivery[] = [];
-  readonly rejections: NewRejection[] = [];
+  readonly rejections: (NewRejection & { record: FetchedRecord })[] = [];
   /** What became of the records that made no event. */
   readonly otherResults: EventResult[] = [];
   private readonly known: Map<string, KnownEvent>;
@@ -103,6 +107,7 @@ export class BatchPlan {
       digest,
       skipped: skipped && JSON.stringify(skipped),
       data,
+      record,
       result,
       deliveries,
     };
@@ -117,6 +122,7 @@ export class BatchPlan {
     this.rejections.push({
       ...record,
       ...rejection,
+      record,
       id: recordId('rej', record),
       key: key?.subarray(0, MOST_KEY_BYTES) ?? null,
       body: value?.subarray(0, MAX_EVENT_BYTES) ?? null,

@@ -16,6 +16,7 @@ import { BodyHandover } from '../body-handover.js';
 import { metrics, type EventResult } from '../metrics.js';
 import { PointerPost } from '../pointer-post.js';
 import { RightOfWay } from '../right-of-way.js';
+import { tracer } from '../tracing/tracing.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
 import { reportRejections } from './rejection-reports.js';
@@ -64,6 +65,7 @@ export class Router {
       const { events, deliveries, rejections } = plan;
       const batch = { versions: versionsOf(view), offsets, events, deliveries, rejections };
 
+      const endSpans = tracer?.startRouting(plan);
       const result = await storeBatch(this.database.hot, batch);
       if (result.kind === 'rewound') return this.offsets.resumeAfterRestore();
       if (result.kind === 'stale') this.subscriptions.forget(result.scopes);
@@ -71,6 +73,7 @@ export class Router {
         known = known.concat(await findKnownEvents(this.database.general, events));
       else {
         this.offsets.noteStored(offsets);
+        endSpans?.(result.repeats);
         await this.announce(plan, result.arrivedAtMs, new Set(result.repeats), result.heads);
         records = records.slice(taken);
       }

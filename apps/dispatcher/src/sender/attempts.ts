@@ -11,6 +11,7 @@ import { Readiness } from '#runtime/readiness.js';
 import { SETTINGS } from '#runtime/settings.js';
 import { Clock } from '../clock.js';
 import type { DispatcherSettings } from '../settings.js';
+import { tracer } from '../tracing/tracing.js';
 import type { Lease } from './leaser.js';
 import { judge, type Outcome } from './outcome.js';
 import type { Target } from './target.js';
@@ -63,6 +64,8 @@ export class Attempts {
     };
     const headers = this.headers(target, delivery, body, nowMs);
     if (bearer) headers.push('authorization', `Bearer ${bearer.token}`);
+    const span = tracer?.startAttempt(stored.traceparent, target, delivery);
+    if (span) headers.push('traceparent', span.traceparent);
     const { masker } = bearer ?? target;
     this.http.post(
       {
@@ -74,7 +77,11 @@ export class Attempts {
         spentMs: bearer?.spentMs,
         maxResponseBytes: EXCERPT_BYTES + masker.lookAheadBytes,
       },
-      (answer) => end(answer instanceof Error ? answer : judge(request, answer, this.clock.now(), masker)),
+      (answer) => {
+        const result = answer instanceof Error ? answer : judge(request, answer, this.clock.now(), masker);
+        span?.end(result);
+        end(result);
+      },
     );
   }
 
@@ -86,9 +93,12 @@ export class Attempts {
     startedAtMs: number,
     failure: Failure,
   ): Outcome {
-    const bytes = lease.bodies.get(delivery.id)?.data.length ?? 0;
+    const stored = lease.bodies.get(delivery.id);
+    const bytes = stored?.data.length ?? 0;
     const request = { target, delivery, token: lease.token, bytes, startedAtMs };
-    return judge(request, { kind: 'unreachable', ...failure }, this.clock.now());
+    const outcome = judge(request, { kind: 'unreachable', ...failure }, this.clock.now());
+    tracer?.startAttempt(stored?.traceparent, target, delivery, outcome.durationMs).end(outcome);
+    return outcome;
   }
 
   close(): void {

@@ -35,7 +35,9 @@ create table hookrail.event_bodies (
   event_seq bigint not null,
   created_at ${TIME} not null,
   occurred_at ${TIME} not null,
-  data text not null
+  data text not null,
+  -- The span that routed the event. Null while tracing is off.
+  traceparent text
 ) partition by range (created_at);
 create index on hookrail.event_bodies (event_seq);
 

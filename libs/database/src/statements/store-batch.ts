@@ -15,6 +15,8 @@ export interface NewEvent {
   /** JSON: subscribed endpoints that get no delivery, each with the reason. */
   skipped: string | undefined;
   data: Buffer;
+  /** While tracing is on, every event has one. */
+  traceparent?: string;
 }
 
 export interface NewDelivery {
@@ -87,6 +89,10 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
   });
   const eventCount = given.value('int', ({ events }) => events.length);
   const body = given.table('body', ({ events }) => events, { occurredAtMs: 'timestamptz', data: 'bytea' });
+  // One value rather than a column, so that it is a single null while tracing is off.
+  const traceparents = given.value('jsonb', ({ events }) =>
+    events[0]?.traceparent ? JSON.stringify(events.map(({ traceparent }) => traceparent)) : null,
+  );
   // prettier-ignore
   const delivery = given.table('delivery', ({ deliveries }) => deliveries, {
     id: 'text', eventNumber: 'int', eventId: 'text', type: 'text', orderingKey: 'text', bytes: 'int',
@@ -135,8 +141,9 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
       ) as seqs from go
     ),
     bodies as (
-      insert into hookrail.event_bodies (event_seq, created_at, occurred_at, data)
-      select seqs[ordinal], arrived_at, "occurredAtMs", convert_from(data, 'UTF8')
+      insert into hookrail.event_bodies (event_seq, created_at, occurred_at, data, traceparent)
+      select seqs[ordinal], arrived_at, "occurredAtMs", convert_from(data, 'UTF8'),
+        ${traceparents} ->> (ordinal::int - 1)
       from new, ${body} where seqs[ordinal] > 0
     ),
     deliveries as (

@@ -15,6 +15,7 @@ export class CreateHookrailOutbox implements MigrationInterface {
         key text not null,
         is_ordered boolean not null,
         record bytea not null,
+        traceparent text,
         refusal text,
         retry_at timestamptz
       ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000);

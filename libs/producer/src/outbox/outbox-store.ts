@@ -36,9 +36,11 @@ export class OutboxStore {
   async add(transaction: QueryRunner, records: (EventRecord & { isOrdered: boolean })[]): Promise<void> {
     const client: Client = await transaction.connect();
     await client.query(
-      `insert into ${this.outbox} (event_id, key, is_ordered, record)
-       select * from unnest($1::text[], $2::text[], $3::boolean[], $4::bytea[])`,
-      (['id', 'key', 'isOrdered', 'value'] as const).map((field) => records.map((record) => record[field])),
+      `insert into ${this.outbox} (event_id, key, is_ordered, record, traceparent)
+       select * from unnest($1::text[], $2::text[], $3::boolean[], $4::bytea[], $5::text[])`,
+      (['id', 'key', 'isOrdered', 'value', 'traceparent'] as const).map((field) =>
+        records.map((record) => record[field]),
+      ),
     );
   }
 
@@ -62,7 +64,7 @@ export class OutboxStore {
   /** Always from the start of the table, where a transaction that commits late leaves its events. */
   readOldest(limit: number): Promise<StoredRecord[]> {
     return this.query<StoredRecord>(
-      `select position::text, event_id as id, key, record as value from (
+      `select position::text, event_id as id, key, record as value, traceparent from (
          select *, sum(octet_length(record)) over (order by position rows unbounded preceding) as bytes
          from (select * ${this.sendable} limit $1) oldest
        ) sized where bytes <= ${MOST_BATCH_BYTES} order by sized.position`,
