@@ -67,6 +67,12 @@ describe('metrics', () => {
     await Promise.all([api, dispatcher].map(shows));
   });
 
+  it('show that sending is paused', async () => {
+    await reaches('sending_paused', 0);
+    await stack.sql('update hookrail.sending set paused_since = now()');
+    await reaches('sending_paused', 1);
+  });
+
   it('pass promtool, and have no label that a caller chose', async () => {
     await stack.call('GET', `/endpoints/${healthy.id}`, { workspace: healthy.workspace });
     await stack.call('GET', `/nowhere/${healthy.id}`);

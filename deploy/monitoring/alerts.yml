@@ -89,6 +89,14 @@ groups:
           summary: Over 10,000 deliveries wait for a first attempt, and more keep coming
           description: Look for paused or slow endpoints, and check that sending is not paused.
 
+      - alert: HookrailSendingPaused
+        expr: max(hookrail_sending_paused) == 1
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: All sending has been paused for half an hour
+          description: Resume it once the incident is over. The audit log says who paused it.
+
       - alert: HookrailMostAttemptsFail
         expr: >-
           sum(rate(hookrail_attempts_total{outcome="failure"}[5m])) / sum(rate(hookrail_attempts_total[5m])) > 0.5

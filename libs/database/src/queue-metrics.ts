@@ -2,11 +2,13 @@ import { collected, type Sample } from '#runtime/metrics/collected.js';
 import { probe } from '#runtime/metrics/probe.js';
 import type { Database } from './database.js';
 import { measureAlertQueue } from './statements/alert-queue.js';
+import { readPausedSince } from './statements/sending-switch.js';
 import { readSystemBacklog } from './statements/system-backlog.js';
 
 async function readQueues(database: Database) {
   const backlog = await readSystemBacklog(database);
-  return { backlog, mail: await measureAlertQueue(database.general) };
+  const mail = await measureAlertQueue(database.general);
+  return { backlog, mail, pausedSince: await readPausedSince(database.general) };
 }
 
 type Queues = Awaited<ReturnType<typeof readQueues>>;
@@ -38,6 +40,9 @@ export function exposeQueueMetrics(database: Database): void {
   gauge('backlog_oldest_age_seconds', 'Age of the oldest unfinished delivery', ({ backlog }) =>
     ageOf(backlog.oldestCreatedAt),
   );
+  gauge('sending_paused', 'Whether an operator has paused all sending', ({ pausedSince }) => [
+    { value: pausedSince ? 1 : 0 },
+  ]);
   gauge('mail_queue_alerts', 'Alerts that are due and not yet mailed', ({ mail }) => [{ value: mail.due }]);
   gauge('mail_queue_oldest_age_seconds', 'How long the oldest unsent alert has been due', ({ mail }) =>
     ageOf(mail.oldestDueAt),
