@@ -1,3 +1,4 @@
+import { createPrivateKey } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -73,11 +74,20 @@ it.each(['PLAIN', 'SCRAM-SHA-256'])('logs in with %s', async (KAFKA_SASL_MECHANI
   expect(await listTopics({ KAFKA_SASL_MECHANISM })).toContain('secured.events');
 });
 
-it('logs in with a client certificate', async () => {
+it('logs in with a client certificate, whose key may be encrypted', async () => {
   const { cert, key } = await makeCertificate(KAFKA_USER, { issuer: kafka.authority });
   const settings = { ...noSasl, KAFKA_BROKERS: kafka.mtlsBrokers, KAFKA_TLS_CERT: cert, KAFKA_TLS_KEY: key };
+  const encrypted = createPrivateKey(key).export({
+    type: 'pkcs8',
+    format: 'pem',
+    cipher: 'aes-256-cbc',
+    passphrase: 'open',
+  });
 
   expect(await listTopics(settings)).toContain('secured.events');
+  expect(
+    await listTopics({ ...settings, KAFKA_TLS_KEY: encrypted, KAFKA_TLS_KEY_PASSPHRASE: 'open' }),
+  ).toContain('secured.events');
 });
 
 it('refuses a broker of an unknown authority or another name, and says what is amiss', async () => {

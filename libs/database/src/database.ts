@@ -28,7 +28,7 @@ const SESSION_SETTINGS = [
 ];
 
 /** pg verifies in these modes too, but prints a warning that its next major version will not. */
-const verifying = (url: string) =>
+export const verifyingUrl = (url: string) =>
   url.includes('uselibpqcompat=true')
     ? url
     : url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, 'verify-full');
@@ -36,7 +36,7 @@ const verifying = (url: string) =>
 /** For a pool. `settings` add to those of every session, or replace them. */
 export function connectionOptions(url: string, settings: string[] = []): pg.PoolConfig {
   const config: pg.ClientConfig = {
-    connectionString: verifying(url),
+    connectionString: verifyingUrl(url),
     application_name: 'hookrail',
     types,
     keepAlive: true,

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { verifyingUrl } from '#database/database.js';
 import { loadCatalog } from '#database/statements/routing.js';
 import { Catalog } from '#domain/catalog.js';
 import { hasErrorCode } from '#local-stack/files.js';
@@ -7,7 +8,10 @@ import { UserError } from '#runtime/user-error.js';
 const UNDEFINED_TABLE = '42P01';
 
 export async function readCatalog(databaseUrl: string): Promise<Catalog> {
-  const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 10_000 });
+  const client = new pg.Client({
+    connectionString: verifyingUrl(databaseUrl),
+    connectionTimeoutMillis: 10_000,
+  });
   client.on('error', () => {}); // The call under way rejects with the same error.
   try {
     await client.connect();
