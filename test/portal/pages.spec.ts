@@ -111,6 +111,7 @@ it("polls the log without moving the reader's rows", async () => {
   for (const id of await stack.publishMany(endpoint, 30)) await stack.delivery(endpoint, id, 'SUCCEEDED');
   const page = await openPortal(endpoint.workspace, { path: 'deliveries' });
   const links = page.getByRole('table').getByRole('link');
+  await page.getByRole('cell', { name: endpoint.receiver.url }).first().waitFor();
   await links.nth(20).focus();
   const place = async () => [await links.allInnerTexts(), await page.locator(':focus').boundingBox()];
   const before = await place();
@@ -160,8 +161,10 @@ it('explains an expired body, an API that is away, and the end of the session', 
   await page.getByRole('button', { name: 'Try again' }).click();
   await page.getByText('A payment was paid').waitFor();
 
-  await stack.ok('DELETE', `${sessions}/${session.id}`);
   await page.getByRole('link', { name: 'Events' }).click();
+  await stack.ok('DELETE', `${sessions}/${session.id}`);
+  // As on coming back to the tab, which spares the wait for a poll.
+  await page.evaluate(`dispatchEvent(new Event('visibilitychange'))`);
   await page.getByText('Your session has ended').waitFor();
   await expectAccessible(page, 'session-ended');
 });

@@ -13,14 +13,13 @@ export const PAGE_SIZE = 25;
 export function usePagedQuery<Rows extends Page<unknown>>(
   key: QueryKey,
   fetchPage: (paging: { cursor?: string; limit: number }) => Promise<Rows>,
-  refetchInterval: (page: Rows) => number = () => POLL_MS,
 ) {
   const cursor = useSearchParams()[0].get('cursor') ?? undefined;
   return useQuery({
     queryKey: [...key, cursor],
     queryFn: () => fetchPage({ cursor, limit: PAGE_SIZE }),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data ? refetchInterval(state.data) : POLL_MS),
+    refetchInterval: POLL_MS,
   });
 }
 

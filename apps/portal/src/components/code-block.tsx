@@ -39,8 +39,8 @@ export const CodeBlock = memo(function CodeBlock({ text, label }: { text: string
 
   return (
     <div className="code">
-      <Group className="code-bar" gap={4}>
-        <Text size="xs" fw={600} c="dimmed" mr="auto">
+      <Group className="code-bar" gap={4} wrap="nowrap">
+        <Text size="xs" fw={600} c="dimmed" flex={1} lh={1.2}>
           {label}
         </Text>
         {layout && (

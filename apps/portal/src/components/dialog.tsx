@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Stack, Text, type ModalProps } from '@mantine/core';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { useEffect, useState, type PropsWithChildren } from 'react';
+import { queryClient } from '../api/query-client';
 import { useCommonText } from '../i18n/common';
 import { ActionError } from './states';
 
@@ -8,6 +9,8 @@ import { ActionError } from './states';
 export function Dialog({ children, ...props }: Omit<ModalProps, 'opened'>) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus({ preventScroll: true }), [opener]);
+  // What a dialog started may have ended since, and the page need not wait for its next poll.
+  useEffect(() => () => void queryClient.invalidateQueries(), []);
   return (
     <Modal opened returnFocus={false} closeButtonProps={{ 'aria-label': useCommonText().close }} {...props}>
       <Stack>{children}</Stack>

@@ -44,7 +44,7 @@ export const useCatalog = () =>
 export const isFinished = ({ status }: Delivery) => ['SUCCEEDED', 'FAILED', 'CANCELLED'].includes(status);
 
 /** Whether an outcome is about to come. One that is long overdue is held, by a pause or a backlog. */
-export function isUnderWay({ status, nextAttemptAt }: Delivery): boolean {
+function isUnderWay({ status, nextAttemptAt }: Delivery): boolean {
   return (
     status === 'SENDING' ||
     (nextAttemptAt !== null && Math.abs(Date.parse(nextAttemptAt) - Date.now()) < POLL_MS)

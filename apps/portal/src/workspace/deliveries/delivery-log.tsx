@@ -88,7 +88,11 @@ function useColumns(withEndpoint: boolean): Column<Delivery>[] {
   const format = useFormat();
   const endpoint: Column<Delivery> = {
     header: t.endpoint,
-    cell: ({ endpointId }) => <EndpointName id={endpointId} />,
+    cell: ({ endpointId }) => (
+      <Text size="sm" lineClamp={2} miw={140}>
+        <EndpointName id={endpointId} />
+      </Text>
+    ),
   };
   return [
     {
@@ -109,7 +113,11 @@ function useColumns(withEndpoint: boolean): Column<Delivery>[] {
     {
       header: t.error,
       cell: ({ errorCode, errorMessage }) =>
-        errorCode && <span title={errorMessage ?? undefined}>{t.errors[errorCode]}</span>,
+        errorCode && (
+          <span className="whole-words" title={errorMessage ?? undefined}>
+            {t.errors[errorCode]}
+          </span>
+        ),
     },
     {
       header: t.duration,

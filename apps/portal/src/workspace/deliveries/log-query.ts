@@ -3,8 +3,7 @@ import { useSearchParams } from 'react-router';
 import { api, type Request } from '../../api/client';
 import type { Delivery } from '../../api/generated/types.gen';
 import { usePagedQuery, type Page } from '../../api/paged-query';
-import { POLL_MS, queryClient, WATCH_MS } from '../../api/query-client';
-import { isUnderWay } from '../queries';
+import { queryClient } from '../../api/query-client';
 
 type Filters = NonNullable<Request<'GET /deliveries'>['query']>;
 
@@ -30,7 +29,7 @@ export function useLogQuery(filters: Filters) {
     return { ...(await list({ ...filters, ...paging, until })), hasNewer: true };
   }
 
-  const query = usePagedQuery(key, fetchPage, ({ data }) => (data.some(isUnderWay) ? 2 * WATCH_MS : POLL_MS));
+  const query = usePagedQuery(key, fetchPage);
 
   function showNewer() {
     wantsNewer.current = true;

@@ -36,7 +36,7 @@ export function HealthBanner({ endpoint }: { endpoint: Endpoint }) {
           title={t.disabled}
           action={
             canManage && (
-              <Button color="red" loading={enable.isPending} onClick={reactivate}>
+              <Button loading={enable.isPending} onClick={reactivate}>
                 {t.reactivate}
               </Button>
             )
@@ -72,7 +72,7 @@ export function HealthBanner({ endpoint }: { endpoint: Endpoint }) {
         <JobDialog
           endpoint={endpoint}
           kind="catchUp"
-          enablesToo={endpoint.ordered}
+          reactivation={endpoint.ordered ? 'pending' : 'done'}
           onClose={() => setOffersCatchUp(false)}
         />
       )}

@@ -4,7 +4,6 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api } from '../../api/client';
 import type { Endpoint, Job } from '../../api/generated/types.gen';
-import { queryClient } from '../../api/query-client';
 import { Dialog, DialogActions } from '../../components/dialog';
 import { ActionError } from '../../components/states';
 import { Banner } from '../../components/status';
@@ -19,13 +18,14 @@ const DAY_MS = 86_400_000;
 interface JobDialogProps {
   endpoint: Endpoint;
   kind: Job['kind'];
-  /** The endpoint is still disabled, and either answer reactivates it. */
-  enablesToo?: boolean;
+  /** While it is pending, the endpoint is still disabled, and either answer reactivates it. */
+  reactivation?: 'pending' | 'done';
   onClose: () => void;
 }
 
 /** A dry run's counts, then the job's progress. */
-export function JobDialog({ endpoint: { id }, kind, enablesToo, onClose }: JobDialogProps) {
+export function JobDialog({ endpoint: { id }, kind, reactivation, onClose }: JobDialogProps) {
+  const enablesToo = reactivation === 'pending';
   const t = useJobText();
   const { done } = useCommonText();
   const [span, setSpan] = useState<Span>(() => ({ since: new Date(Date.now() - DAY_MS).toISOString() }));
@@ -40,13 +40,8 @@ export function JobDialog({ endpoint: { id }, kind, enablesToo, onClose }: JobDi
   const job = useJob(start.data);
   const counted = span === countedSpan && dryRun.job?.status === 'SUCCEEDED' ? dryRun.job : undefined;
 
-  function close() {
-    void queryClient.invalidateQueries();
-    onClose();
-  }
-
   const frame = (content: ReactNode, actions: ReactNode) => (
-    <Dialog title={t.kinds[kind].title} size={520} onClose={close}>
+    <Dialog title={t.kinds[kind].title} size={520} onClose={onClose}>
       {content}
       <ActionError error={job.data ? job.error : (start.error ?? enable.error ?? dryRun.error)} />
       <DialogActions>{actions}</DialogActions>
@@ -59,13 +54,14 @@ export function JobDialog({ endpoint: { id }, kind, enablesToo, onClose }: JobDi
         <JobProgress job={job.data} />
         <JobCounts job={job.data} />
       </>,
-      <Button onClick={close} autoFocus>
+      <Button onClick={onClose} autoFocus>
         {done}
       </Button>,
     );
   }
   return frame(
     <>
+      {reactivation === 'done' && <Banner tone="good">{t.reactivated}</Banner>}
       <Text size="sm">
         {t.kinds[kind].text} {enablesToo && t.keepsOrder}
       </Text>
@@ -86,7 +82,7 @@ export function JobDialog({ endpoint: { id }, kind, enablesToo, onClose }: JobDi
       <Button
         variant="default"
         loading={enable.isPending}
-        onClick={enablesToo ? () => enable.mutate() : close}
+        onClick={enablesToo ? () => enable.mutate() : onClose}
       >
         {enablesToo ? t.enableOnly : t.notNow}
       </Button>
