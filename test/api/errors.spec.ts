@@ -89,6 +89,7 @@ const rows: Record<ProblemCode, [status: number, provoke: () => Promise<Answer>]
   JOB_NOT_FOUND: [404, () => call('GET', '/jobs/none', { workspace })],
   POLICY_NOT_FOUND: [404, () => call('GET', '/policies/none')],
   REJECTED_EVENT_NOT_FOUND: [404, () => call('GET', '/rejected-events/none')],
+  SOURCE_NOT_FOUND: [404, () => call('GET', '/sources/none')],
   WORKSPACE_NOT_FOUND: [
     404,
     () => call('POST', '/workspaces/none/api-keys', { body: { scopes: ['webhooks:read'] } }),

@@ -52,6 +52,9 @@ import { ProblemFilter } from './problems/problem.filter.js';
 import { RejectedEventsController } from './rejected-events/rejected-events.controller.js';
 import { RejectedEventsService } from './rejected-events/rejected-events.service.js';
 import { SendingController } from './sending/sending.controller.js';
+import { SourceTopics } from './sources/source-topics.js';
+import { SourcesController } from './sources/sources.controller.js';
+import { SourcesService } from './sources/sources.service.js';
 import { StatsController } from './stats/stats.controller.js';
 import { StatsService } from './stats/stats.service.js';
 import { BodyRetention } from './storage/body-retention.js';
@@ -79,6 +82,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     PortalSessionsController,
     RejectedEventsController,
     SendingController,
+    SourcesController,
     StatsController,
     WorkspacesController,
   ],
@@ -118,6 +122,8 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     PortalSessionsService,
     RateLimit,
     RejectedEventsService,
+    SourceTopics,
+    SourcesService,
     StatsService,
     WorkspaceKeys,
     WorkspacesService,

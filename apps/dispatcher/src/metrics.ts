@@ -17,6 +17,7 @@ export const eventResults = [
   'deleted_workspace',
   'repeat',
   'rejected',
+  'ignored',
 ] as const;
 export type EventResult = (typeof eventResults)[number];
 

@@ -5,6 +5,7 @@ import {
   eventIdSchema,
   eventTypeSchema,
   instantSchema,
+  isPrintableTime,
   orderingKeySchema,
   workspaceIdSchema,
 } from './names.js';
@@ -95,12 +96,19 @@ export function rejectEvent(event: Event, why: Pick<Rejection, 'reason' | 'messa
   return { ...why, workspace: event.workspace, eventId: event.id, type: event.type };
 }
 
-function tooLarge(record: Buffer): Rejection {
-  const message = `The event has ${record.length} bytes, over the limit of 1 MiB (${MAX_EVENT_BYTES})`;
-  return { reason: 'TOO_LARGE', message, ...leadingLabels(record) };
+/** A topic that keeps its producers' timestamps may hold any number there. */
+export function checkTime({ timestamp }: { timestamp: number }, event: Event): Rejection | undefined {
+  if (isPrintableTime(event.occurredAt ?? timestamp)) return undefined;
+  const message = "occurredAt is missing, and the record's timestamp is not a time in milliseconds";
+  return rejectEvent(event, { reason: 'INVALID_FIELD', field: 'occurredAt', message });
 }
 
-function unreadable(error: Error): Rejection {
+export function tooLarge(record: Buffer, known = leadingLabels(record)): Rejection {
+  const message = `The event has ${record.length} bytes, over the limit of 1 MiB (${MAX_EVENT_BYTES})`;
+  return { reason: 'TOO_LARGE', message, ...known };
+}
+
+export function unreadable(error: Error): Rejection {
   if (error instanceof NestingError) return { reason: 'TOO_DEEP', message: error.message };
   const where = / at position \d+/.exec(error.message)?.[0] ?? '';
   return { reason: 'INVALID_JSON', message: `The event is not valid JSON${where}` };
@@ -118,7 +126,7 @@ function invalidField(parsed: unknown, issue: z.core.$ZodIssue): Rejection {
   return { reason: 'INVALID_FIELD', field, message: `${field} ${fault}`, ...labels(parsed) };
 }
 
-function labels(parsed: unknown): Pick<Rejection, 'workspace' | 'eventId' | 'type'> {
+export function labels(parsed: unknown): Pick<Rejection, 'workspace' | 'eventId' | 'type'> {
   const { workspace, id, type } = parsed as Record<string, unknown>;
   return {
     workspace: workspaceIdSchema.safeParse(workspace).data,

@@ -24,13 +24,17 @@ export interface RecordIdentity {
   value: Buffer | null;
 }
 
-/** Names a Kafka record. Its time and content count too, since a recreated topic repeats offsets. */
+/**
+ * Names a Kafka record. Its time and content count too, since a recreated topic repeats offsets.
+ * Each source that reads it has another name for it.
+ */
 export function recordId(
   prefix: string,
   { topic, partition, offset, timestamp, value }: RecordIdentity,
+  source?: string | null,
 ): string {
   const digest = createHash('sha256')
-    .update(`${topic} ${partition} ${offset} `)
+    .update(`${source ? `${source}/` : ''}${topic} ${partition} ${offset} `)
     .update(value ?? '');
   return `${prefix}_${timePart(timestamp)}${digest.digest('hex').slice(0, 21)}`;
 }

@@ -1,5 +1,7 @@
 import type { TopicPartition } from './assignment.js';
 import type { Cluster } from './cluster.js';
+import { isReplaced } from './source-topics.js';
+import { TopicReader } from './topic-reader.js';
 
 export interface StoredPosition extends TopicPartition {
   nextOffset: number;
@@ -19,17 +21,20 @@ export function resumePoints(
   topic: string,
   positions: StoredPosition[],
 ): Promise<ResumePoint[]> {
-  return cluster.withAdmin(async (admin) => {
+  const find = (reader?: TopicReader) => cluster.withAdmin(async (admin) => {
     const extents = await admin.fetchTopicOffsets(topic);
     const [committed] = await admin.fetchOffsets({ groupId: cluster.topics.group(group), topics: [topic] });
     const points: ResumePoint[] = [];
-    for (const { partition, nextOffset, timestamp } of positions) {
+    for (const position of positions) {
+      const { partition, nextOffset, timestamp } = position;
       const offsetIn = (all: { partition: number; offset: string }[] = []) =>
         Number(all.find((found) => found.partition === partition)?.offset ?? 0);
-      const low = Number(extents.find((extent) => extent.partition === partition)?.low ?? 0);
-      // A newer record at a lower offset means that the topic was made anew.
+      const extent = extents.find((found) => found.partition === partition);
+      const [low, high] = [Number(extent?.low ?? 0), Number(extent?.high ?? 0)];
+      // A newer record at a lower offset means that the topic was made anew, unless producers set the times.
+      const mayBeNew = nextOffset > 0 && (!reader || (await isReplaced(reader, position, { low, high })));
       const firstNewer =
-        nextOffset === 0 ? 0 : offsetIn(await admin.fetchTopicOffsetsByTimestamp(topic, timestamp + 1));
+        mayBeNew ? offsetIn(await admin.fetchTopicOffsetsByTimestamp(topic, Math.max(1, timestamp + 1))) : nextOffset;
       const offset = Math.max(low, Math.min(nextOffset, firstNewer));
       // The group's offset also counts transaction markers, which are no loss.
       const expiredUnread = Math.max(0, low - Math.max(nextOffset, offsetIn(committed?.partitions)));
@@ -37,4 +42,5 @@ export function resumePoints(
     }
     return points;
   });
+  return cluster.topics.isOwn(topic) ? find() : TopicReader.use(cluster, find);
 }

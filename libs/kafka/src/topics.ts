@@ -1,5 +1,8 @@
 import { rungs, type Rung } from '#domain/ladder.js';
 
+/** What a source's consumer group is called below the prefix. */
+export const sourceRole = (name: string): string => `source.${name}`;
+
 /** The names of Hookrail's topics and consumer groups under one prefix. */
 export class Topics {
   readonly events: string;
@@ -23,6 +26,8 @@ export class Topics {
   /** Such a topic holds nothing that the database lacks. */
   holdsPointers(topic: string): boolean {
     return topic === this.deliveries || this.rungByTopic.has(topic);
+  isOwn(topic: string): boolean {
+    return this.rungByTopic.has(topic) || [this.events, this.deliveries, this.rejected, `${this.prefix}.notifications`].includes(topic);
   }
 
   group(role: string): string {

@@ -19,6 +19,7 @@ export const rejectedEventResponseSchema = z
     workspace: z.string().nullable(),
     eventId: z.string().nullable(),
     type: z.string().nullable(),
+    source: z.string().nullable().describe('The source that read it, if any.'),
     topic: z.string(),
     partition: z.int(),
     offset: z.int(),

@@ -4,12 +4,15 @@ import { InjectRepository } from '@nestjs/typeorm';
 import { Repository } from 'typeorm';
 import { EventEntity } from '#database/entities/event.entity.js';
 import { RejectedEventEntity } from '#database/entities/rejected-event.entity.js';
-import { toEventRecord, type EventRecord } from '#domain/event-record.js';
-import { isRejection, readEvent, type Rejection } from '#domain/event.js';
+import { toEventRecord } from '#domain/event-record.js';
+import { isRejection, readEvent, type Event, type Rejection } from '#domain/event.js';
 import { dataDigest, recordId } from '#domain/ids.js';
+import { unpackHeaders } from '#domain/sources/mapping.js';
+import { isIgnored } from '#domain/sources/record-mapper.js';
 import { CatalogCache } from '../event-types/catalog-cache.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
+import { SourcesService } from '../sources/sources.service.js';
 import { BodyRetention } from '../storage/body-retention.js';
 import { EventsTopic } from '../storage/events-topic.js';
 import type { RejectedEventQuery, RejectedEventResponse } from './rejected-events.schemas.js';
@@ -25,6 +28,7 @@ export class RejectedEventsService {
     private readonly catalog: CatalogCache,
     private readonly topic: EventsTopic,
     private readonly retention: BodyRetention,
+    private readonly sources: SourcesService,
   ) {}
 
   async list({
@@ -48,9 +52,10 @@ export class RejectedEventsService {
   /** Answers with the id that the event was published under. */
   async replay(id: string): Promise<RejectedEventResponse> {
     const row = await this.loadWithBody(id);
-    const record = await this.toRecord(row);
+    const event = await this.toEvent(row);
+    const record = usable(toEventRecord(event));
     await this.topic.publish([record]);
-    const replayed = { eventId: record.id, replayedAt: new Date() };
+    const replayed = { eventId: record.id, workspaceId: event.workspace, type: event.type, replayedAt: new Date() };
     await this.rejected.update({ id }, replayed);
     return this.toResponse(Object.assign(row, replayed));
   }
@@ -58,24 +63,27 @@ export class RejectedEventsService {
   private async loadWithBody(id: string): Promise<RejectedEventEntity> {
     const row = await this.rejected
       .createQueryBuilder('rejected')
-      .addSelect('rejected.body')
+      .addSelect(['rejected.body', 'rejected.key', 'rejected.headers'])
       .where({ id })
       .getOne();
     if (!row) throw new Problem('REJECTED_EVENT_NOT_FOUND', 'There is no such rejected event');
     return row;
   }
 
-  private async toRecord(row: RejectedEventEntity): Promise<EventRecord> {
+  private async toEvent(row: RejectedEventEntity): Promise<Event> {
     const { topic, partition, offset, recordTimeMs: timestamp, body: value = null } = row;
-    // Only a record that was not JSON can have had no value to begin with.
-    if (this.retention.hasExpired(row) || (!value && row.reason !== 'INVALID_JSON')) {
+    // On the events topic, only a record that was not JSON can have had no value to begin with.
+    const isErased = row.source ? !row.headers : !value && row.reason !== 'INVALID_JSON';
+    if (this.retention.hasExpired(row) || isErased) {
       throw new Problem('REJECTED_EVENT_BODY_EXPIRED', "The record's body has been erased");
     }
     if (row.isTruncated) throw unusable('It was too large, and is kept cut short');
 
-    const read = usable(readEvent(value));
+    const read = usable(row.source ? await this.readBySource(row, row.source) : readEvent(value));
     // What the record left out comes from the record itself, so that every replay is the same event.
-    const id = read.id ?? recordId('evt', { topic, partition, offset, timestamp, value });
+    const ownId = read.id ?? recordId('evt', { topic, partition, offset, timestamp, value }, row.source);
+    // A source may have been changed to read another id since the last replay.
+    const id = (row.replayedAt && row.eventId) ?? ownId;
     const event = { ...read, id, occurredAt: read.occurredAt ?? timestamp };
     usable((await this.catalog.current()).check(event) ?? event);
 
@@ -83,7 +91,15 @@ export class RejectedEventsService {
     if (known && (known.type !== event.type || known.digest !== dataDigest(event.data))) {
       throw unusable('Its id belongs to an event with another type or other data');
     }
-    return usable(toEventRecord(event));
+    return event;
+  }
+
+  private async readBySource(row: RejectedEventEntity, source: string): Promise<Event | Rejection> {
+    const mapper = await this.sources.findMapper(source);
+    if (!mapper) throw unusable(`Its source ${source} has been deleted`);
+    const read = mapper.read({ key: row.key ?? null, value: row.body ?? null, headers: unpackHeaders(row.headers!) });
+    if (isIgnored(read)) throw unusable(`Its type is not among the types of the source ${source}`);
+    return read;
   }
 
   private toResponse(row: RejectedEventEntity, body = excerptOf(row)): RejectedEventResponse {
@@ -94,6 +110,7 @@ export class RejectedEventsService {
       workspace: row.workspaceId,
       eventId: row.eventId,
       type: row.type,
+      source: row.source,
       topic: row.topic,
       partition: row.partition,
       offset: row.offset,

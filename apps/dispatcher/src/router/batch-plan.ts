@@ -1,9 +1,10 @@
 import type { Subscriber, WorkspaceRouting } from '#database/statements/routing.js';
 import type { KnownEvent, NewDelivery, NewEvent, NewRejection } from '#database/statements/store-batch.js';
-import { MAX_EVENT_BYTES, isRejection, rejectEvent, type Event, type Rejection } from '#domain/event.js';
+import { MAX_EVENT_BYTES, checkTime, isRejection, rejectEvent, type Event, type Rejection } from '#domain/event.js';
 import { dataDigest, deliveryId, recordId } from '#domain/ids.js';
-import { isPrintableTime } from '#domain/names.js';
 import { Candidate, isSelective } from '#domain/selection.js';
+import { packHeaders } from '#domain/sources/mapping.js';
+import { isIgnored, type Ignored } from '#domain/sources/record-mapper.js';
 import { matchesType } from '#domain/type-patterns.js';
 import type { FetchedRecord } from '#kafka/group-member.js';
 import type { EventResult } from '../metrics.js';
@@ -14,7 +15,7 @@ const MOST_KEY_BYTES = 1024;
 
 export interface ReadRecord {
   record: FetchedRecord;
-  content: Event | Rejection;
+  content: Event | Rejection | Ignored;
 }
 
 type PlannedDelivery = NewDelivery & { partition: number };
@@ -38,6 +39,7 @@ export class BatchPlan {
   constructor(
     private readonly view: RoutingView,
     stored: KnownEvent[],
+    private readonly source?: string,
   ) {
     this.known = new Map(stored.map((event) => [eventKey(event), event]));
   }
@@ -48,6 +50,7 @@ export class BatchPlan {
   }
 
   add({ record, content }: ReadRecord): void {
+    if (isIgnored(content)) return void this.otherResults.push('ignored');
     const workspace = this.view.workspaces.get(content.workspace ?? '');
     if (workspace?.isDeleted) return void this.otherResults.push('deleted_workspace');
     if (isRejection(content)) return this.reject(record, content);
@@ -57,7 +60,7 @@ export class BatchPlan {
   }
 
   private accept(record: FetchedRecord, event: Event, routing: WorkspaceRouting): void {
-    const { workspace, id = recordId('evt', record), type, orderingKey, data } = event;
+    const { workspace, id = recordId('evt', record, this.source), type, orderingKey, data } = event;
     const key = eventKey({ workspace, id });
     const digest = dataDigest(data);
     const earlier = this.known.get(key);
@@ -123,19 +126,14 @@ export class BatchPlan {
       ...record,
       ...rejection,
       record,
-      id: recordId('rej', record),
+      id: recordId('rej', record, this.source),
+      source: this.source,
+      headers: this.source && packHeaders(record),
       key: key?.subarray(0, MOST_KEY_BYTES) ?? null,
       body: value?.subarray(0, MAX_EVENT_BYTES) ?? null,
       isTruncated: (value?.length ?? 0) > MAX_EVENT_BYTES,
     });
   }
-}
-
-/** A topic that keeps its producers' timestamps may hold any number there. */
-function checkTime({ timestamp }: FetchedRecord, event: Event): Rejection | undefined {
-  if (isPrintableTime(event.occurredAt ?? timestamp)) return undefined;
-  const message = "occurredAt is missing, and the record's timestamp is not a time in milliseconds";
-  return rejectEvent(event, { reason: 'INVALID_FIELD', field: 'occurredAt', message });
 }
 
 const subscribes = (endpoint: Subscriber, type: string) =>

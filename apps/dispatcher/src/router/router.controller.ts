@@ -1,34 +1,42 @@
-import { Controller } from '@nestjs/common';
+import { Controller, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Database } from '#database/database.js';
-import { ensurePartitions } from '#database/time-partitions.js';
+import { readEvent } from '#domain/event.js';
 import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
+import { Cluster } from '#kafka/cluster.js';
 import type { PartitionBatch } from '#kafka/group-member.js';
-import { Publisher } from '#kafka/publisher.js';
+import type { Feed } from './feed.js';
 import { Router } from './router.js';
-import { StoredOffsets, reportExpired } from './stored-offsets.js';
+import { StoredOffsets } from './stored-offsets.js';
 
+/** Feeds the router from the events topic. */
 @Controller()
-export class RouterController {
+export class RouterController implements OnModuleInit, OnModuleDestroy {
+  private readonly feed: Feed;
+
   constructor(
     private readonly router: Router,
-    private readonly offsets: StoredOffsets,
-    private readonly database: Database,
-    private readonly publisher: Publisher,
-  ) {}
+    database: Database,
+    cluster: Cluster,
+  ) {
+    this.feed = { offsets: new StoredOffsets(database, cluster), read: ({ value }) => readEvent(value) };
+  }
+
+  onModuleInit(): void {
+    this.feed.offsets.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.feed.offsets.stop();
+  }
 
   @OnAssigned('router')
-  async assigned(assignment: Assignment): Promise<void> {
-    await Promise.all([
-      this.offsets.resume(assignment),
-      ensurePartitions(this.database),
-      this.publisher.connect(),
-    ]);
+  assigned(assignment: Assignment): Promise<void> {
+    return this.router.prepare(this.feed, assignment);
   }
 
   @OnFetched('router')
-  async fetched(batches: PartitionBatch[]): Promise<void> {
-    await this.router.route(batches.flatMap(({ records }) => records));
-    for (const batch of batches) reportExpired(batch, batch.skipped);
+  fetched(batches: PartitionBatch[]): Promise<void> {
+    return this.router.route(this.feed, batches);
   }
 }

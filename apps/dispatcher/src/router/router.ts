@@ -8,9 +8,11 @@ import {
   type KnownEvent,
   type RoutedBatch,
 } from '#database/statements/store-batch.js';
-import { readEvent } from '#domain/event.js';
+import { ensurePartitions } from '#database/time-partitions.js';
 import type { Pointer } from '#domain/pointer.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { Assignment } from '#kafka/assignment.js';
+import type { FetchedRecord, PartitionBatch } from '#kafka/group-member.js';
+import { Publisher } from '#kafka/publisher.js';
 import { describeError } from '#runtime/log.js';
 import { BodyHandover } from '../body-handover.js';
 import { metrics, type EventResult } from '../metrics.js';
@@ -18,9 +20,10 @@ import { PointerPost } from '../pointer-post.js';
 import { RightOfWay } from '../right-of-way.js';
 import { tracer } from '../tracing/tracing.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
+import type { Feed } from './feed.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
 import { reportRejections } from './rejection-reports.js';
-import { StoredOffsets } from './stored-offsets.js';
+import { reportExpired } from './stored-offsets.js';
 import { Subscriptions, type RoutingView } from './subscriptions.js';
 
 const MOST_RECORDS = 1000;
@@ -33,66 +36,63 @@ export class Router {
     private readonly database: Database,
     private readonly pointers: PointerPost,
     private readonly subscriptions: Subscriptions,
-    private readonly offsets: StoredOffsets,
+    private readonly publisher: Publisher,
     private readonly announcer: RejectionAnnouncer,
     private readonly handover: BodyHandover,
     private readonly rightOfWay: RightOfWay,
   ) {}
 
-  /** Routing the same records twice changes nothing. */
-  async route(records: FetchedRecord[]): Promise<void> {
-    const { generation } = this.offsets;
-    for (const chunk of boundedChunks(records)) {
-      await this.rightOfWay.beforeRouting(chunk.length);
-      const read = chunk.map((record) => ({ record, content: readEvent(record.value) }));
-      await isolateFaults(read, (part) => this.store(part, generation), asUnstorable);
-    }
+  async prepare({ offsets }: Feed, assignment: Assignment): Promise<void> {
+    await Promise.all([offsets.resume(assignment), ensurePartitions(this.database), this.publisher.connect()]);
   }
 
-  private async store(records: ReadRecord[], generation: object): Promise<void> {
+  /** Routing the same records twice changes nothing. */
+  async route(feed: Feed, batches: PartitionBatch[]): Promise<void> {
+    const { generation } = feed.offsets;
+    for (const chunk of boundedChunks(batches.flatMap(({ records }) => records))) {
+      await this.rightOfWay.beforeRouting(chunk.length);
+      // A source may change meanwhile. What was read by its old mapping must not pass for its new one's.
+      const { source } = feed;
+      const read = chunk.map((record) => ({ record, content: feed.read(record) }));
+      await isolateFaults(read, (part) => this.store(feed, part, generation, source), asUnstorable);
+    }
+    for (const batch of batches) reportExpired(batch, batch.skipped);
+  }
+
+  private async store(feed: Feed, records: ReadRecord[], generation: object, source: Feed['source']): Promise<void> {
     let known: KnownEvent[] = [];
     while (records.length > 0) {
       const view = await this.subscriptions.view(
         new Set(records.flatMap(({ content }) => content.workspace ?? [])),
       );
       // After a seek, these records will be fetched again in their proper place.
-      if (generation !== this.offsets.generation) return;
+      if (generation !== feed.offsets.generation) return;
 
-      const plan = new BatchPlan(view, known);
+      const plan = new BatchPlan(view, known, source?.name);
       let taken = 0;
       while (taken < records.length && !plan.isFull) plan.add(records[taken++]!);
-      const offsets = this.offsetsAfter(records.slice(0, taken));
+      const offsets = offsetsAfter(feed, records.slice(0, taken));
       const { events, deliveries, rejections } = plan;
-      const batch = { versions: versionsOf(view), offsets, events, deliveries, rejections };
+      const batch = { versions: versionsOf(view, source), sourceId: source?.id, offsets, events, deliveries, rejections };
 
       const endSpans = tracer?.startRouting(plan);
       const result = await storeBatch(this.database.hot, batch);
-      if (result.kind === 'rewound') return this.offsets.resumeAfterRestore();
-      if (result.kind === 'stale') this.subscriptions.forget(result.scopes);
-      else if (result.kind === 'conflict')
+      if (result.kind === 'rewound') return feed.offsets.resumeAfterRestore();
+      if (result.kind === 'stale') {
+        this.subscriptions.forget(result.scopes);
+        if (!source || !result.scopes.includes(source.scope)) continue;
+        if (!(await feed.reload?.())) return;
+        source = feed.source;
+        records = records.map(({ record }) => ({ record, content: feed.read(record) }));
+      } else if (result.kind === 'conflict')
         known = known.concat(await findKnownEvents(this.database.general, events));
       else {
-        this.offsets.noteStored(offsets);
+        feed.offsets.noteStored(offsets);
         endSpans?.(result.repeats);
         await this.announce(plan, result.arrivedAtMs, new Set(result.repeats), result.heads);
         records = records.slice(taken);
       }
     }
-  }
-
-  private offsetsAfter(records: ReadRecord[]): RoutedBatch['offsets'] {
-    // A partition's records are next to each other.
-    const isLastOfPartition = ({ record }: ReadRecord, index: number) => {
-      const next = records[index + 1]?.record;
-      return next?.partition !== record.partition || next.topic !== record.topic;
-    };
-    return records.filter(isLastOfPartition).map(({ record }) => ({
-      topic: record.topic,
-      partition: record.partition,
-      nextOffset: record.offset + 1,
-      timestamp: record.timestamp,
-      expected: this.offsets.expected(record),
-    }));
   }
 
   private async announce(
@@ -118,6 +118,21 @@ export class Router {
   }
 }
 
+  function offsetsAfter({ offsets }: Feed, records: ReadRecord[]): RoutedBatch['offsets'] {
+    // A partition's records are next to each other.
+    const isLastOfPartition = ({ record }: ReadRecord, index: number) => {
+      const next = records[index + 1]?.record;
+      return next?.partition !== record.partition || next.topic !== record.topic;
+    };
+    return records.filter(isLastOfPartition).map(({ record }) => ({
+      topic: record.topic,
+      partition: record.partition,
+      nextOffset: record.offset + 1,
+      timestamp: record.timestamp,
+      expected: offsets.expected(record),
+    }));
+  }
+
 function* boundedChunks(records: FetchedRecord[]): Generator<FetchedRecord[]> {
   for (let start = 0, end = 0; start < records.length; start = end) {
     for (let bytes = 0; end < records.length && end - start < MOST_RECORDS && bytes < MOST_BYTES; end++) {
@@ -127,8 +142,9 @@ function* boundedChunks(records: FetchedRecord[]): Generator<FetchedRecord[]> {
   }
 }
 
-function versionsOf({ catalogVersion, workspaces }: RoutingView): RoutedBatch['versions'] {
-  return [{ id: CATALOG_SCOPE, version: catalogVersion }, ...workspaces.values()];
+function versionsOf({ catalogVersion, workspaces }: RoutingView, source: Feed['source']): RoutedBatch['versions'] {
+  const ofSource = source ? [{ id: source.scope, version: source.version }] : [];
+  return [{ id: CATALOG_SCOPE, version: catalogVersion }, ...ofSource, ...workspaces.values()];
 }
 
 function asUnstorable({ record, content }: ReadRecord, error: unknown): ReadRecord {

@@ -1,9 +1,10 @@
-import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { Database } from '#database/database.js';
+import type { Database } from '#database/database.js';
 import { loadOffsets, type StoredOffset } from '#database/statements/routing.js';
+import type { StoredSource } from '#database/statements/sources.js';
 import { partitionKey, type Assignment, type TopicPartition } from '#kafka/assignment.js';
-import { Cluster } from '#kafka/cluster.js';
+import type { Cluster } from '#kafka/cluster.js';
 import { resumePoints } from '#kafka/offsets.js';
+import { sourceRole } from '#kafka/topics.js';
 import { log } from '#runtime/log.js';
 import { Routine } from '#runtime/routine.js';
 import { metrics } from '../metrics.js';
@@ -20,8 +21,7 @@ export function reportExpired({ topic, partition }: TopicPartition, records: num
  * The router reads from the offsets in the database, not from its group's. A database restored from a
  * backup thus routes again whatever it has forgotten.
  */
-@Injectable()
-export class StoredOffsets implements OnModuleInit, OnModuleDestroy {
+export class StoredOffsets {
   private assignment: Assignment | undefined;
   private lastSeen = new Map<string, number>();
   /** Each batch checks for a restore too, but an idle partition has no batches. */
@@ -30,6 +30,7 @@ export class StoredOffsets implements OnModuleInit, OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly cluster: Cluster,
+    private readonly source?: Pick<StoredSource, 'id' | 'name' | 'topic'>,
   ) {}
 
   /** The offset that this router last saw stored. A lower one in the database means a restore. */
@@ -52,7 +53,9 @@ export class StoredOffsets implements OnModuleInit, OnModuleDestroy {
     const positions = assignment.partitions.map(
       (at) => stored.get(partitionKey(at)) ?? { ...at, nextOffset: 0, timestamp: 0 },
     );
-    const points = await resumePoints(this.cluster, 'router', this.cluster.topics.events, positions);
+    const { cluster, source } = this;
+    const [group, topic] = source ? [sourceRole(source.name), source.topic] : ['router', cluster.topics.events];
+    const points = await resumePoints(cluster, group, topic, positions);
     if (assignment.signal.aborted) return;
     this.lastSeen = new Map();
     this.noteStored(positions);
@@ -67,11 +70,11 @@ export class StoredOffsets implements OnModuleInit, OnModuleDestroy {
     await this.resume();
   }
 
-  onModuleInit(): void {
+  start(): void {
     this.watching.start();
   }
 
-  onModuleDestroy(): Promise<void> {
+  stop(): Promise<void> {
     return this.watching.stop();
   }
 
@@ -79,13 +82,15 @@ export class StoredOffsets implements OnModuleInit, OnModuleDestroy {
     if (this.assignment?.signal.aborted ?? true) return;
     const seen = [...this.lastSeen];
     const stored = await this.load();
+    // A source has offsets for as long as it exists.
+    if (this.source && stored.size === 0) return;
     if (seen.some(([key, offset]) => (stored.get(key)?.nextOffset ?? 0) < offset))
       await this.resumeAfterRestore();
   }
 
   private async load(): Promise<Map<string, StoredOffset>> {
     return new Map(
-      (await loadOffsets(this.database.general)).map((offset) => [partitionKey(offset), offset]),
+      (await loadOffsets(this.database.general, this.source?.id)).map((offset) => [partitionKey(offset), offset]),
     );
   }
 }

@@ -43,6 +43,16 @@ export class RejectedEventEntity {
   @Column('bytea', { nullable: true, select: false })
   body?: Buffer | null;
 
+  @Column('text', { nullable: true })
+  source!: string | null;
+
+  @Column('bytea', { name: 'record_key', nullable: true, select: false })
+  key?: Buffer | null;
+
+  /** Of a source's record, in base64. */
+  @Column('json', { nullable: true, select: false })
+  headers?: Record<string, string> | null;
+
   @VirtualColumn({ type: 'bytea', query: (row) => `substring(${row}.body for ${EXCERPT_BYTES})` })
   excerpt!: Buffer | null;
 

@@ -62,8 +62,8 @@ export async function expireRejections(
   );
   await repeat(
     database,
-    `update hookrail.rejected_events set body = null, record_key = null
-     where ${oldest('created_at < $1 and (body is not null or record_key is not null)')}`,
+    `update hookrail.rejected_events set body = null, record_key = null, headers = null
+     where ${oldest('created_at < $1 and (body is not null or record_key is not null or headers is not null)')}`,
     [cutoffs.body],
     signal,
   );

@@ -8,6 +8,7 @@ import { eventTables } from './events.js';
 import { jobTables } from './jobs.js';
 import { notificationTables } from './notifications.js';
 import { operatingTables } from './operating.js';
+import { sourceTables } from './sources.js';
 import { statsTables } from './stats.js';
 import { triggers } from './triggers.js';
 
@@ -18,6 +19,7 @@ export class CreateSchema1798848000000 implements MigrationInterface {
       operatingTables,
       triggers,
       eventTables,
+      sourceTables,
       deliveryTables,
       alertTables,
       notificationTables,

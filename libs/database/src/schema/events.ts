@@ -8,7 +8,9 @@ create table hookrail.topic_offsets (
   partition integer not null,
   next_offset bigint not null,
   record_time_ms bigint not null,
-  primary key (topic, partition)
+  -- Empty for the events topic.
+  source_id ${NAME} not null,
+  primary key (source_id, topic, partition)
 ) with (fillfactor = 20);
 
 -- Numbers events in publishing order.
@@ -62,6 +64,9 @@ create table hookrail.rejected_events (
   type ${NAME},
   -- Null for a record with no value, and once erased.
   body bytea,
+  -- The source that read it, and what that needs to read it again. The headers are erased with the body.
+  source ${NAME},
+  headers json,
   is_truncated boolean not null,
   -- Whether it has been copied to the rejected topic.
   is_announced boolean not null default false,
@@ -72,5 +77,5 @@ create index on hookrail.rejected_events (reason, created_at, seq);
 create index on hookrail.rejected_events (workspace_id, created_at, seq);
 create index on hookrail.rejected_events (event_id, created_at, seq);
 create index on hookrail.rejected_events (seq) where not is_announced;
-create index on hookrail.rejected_events (created_at) where body is not null or record_key is not null;
+create index on hookrail.rejected_events (created_at) where body is not null or record_key is not null or headers is not null;
 `;

@@ -2,7 +2,7 @@ import type { StoredOptions } from '#domain/endpoint-options.js';
 import type { EndpointStatus } from '#domain/states.js';
 import type { Pool, Queryable } from '../database.js';
 
-/** The scope of the catalog's version. Every other scope is a workspace's id. */
+/** The scope of the catalog's version. Every other scope is a workspace's id, or a source's. */
 export const CATALOG_SCOPE = '';
 
 export interface Subscriber {
@@ -66,9 +66,11 @@ export interface StoredOffset {
   timestamp: number;
 }
 
-export async function loadOffsets(database: Queryable): Promise<StoredOffset[]> {
+export async function loadOffsets(database: Queryable, sourceId = ''): Promise<StoredOffset[]> {
   const { rows } = await database.query<StoredOffset>(
-    `select topic, partition, next_offset as "nextOffset", record_time_ms as timestamp from hookrail.topic_offsets`,
+    `select topic, partition, next_offset as "nextOffset", record_time_ms as timestamp
+     from hookrail.topic_offsets where source_id = $1`,
+    [sourceId],
   );
   return rows;
 }

@@ -46,11 +46,16 @@ export interface NewRejection {
   type?: string;
   body: Buffer | null;
   isTruncated: boolean;
+  source?: string;
+  /** JSON. */
+  headers?: string;
 }
 
 export interface RoutedBatch {
   /** The version of each scope that the routing relied on. */
   versions: { id: string; version: number }[];
+  /** Whose offsets these are, if not the events topic's. */
+  sourceId?: string;
   /** `expected` is the offset that the router last saw stored. */
   offsets: (StoredOffset & { expected: number })[];
   events: NewEvent[];
@@ -87,6 +92,7 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
     workspace: 'text', id: 'text', type: 'text', orderingKey: 'text', occurredAtMs: 'timestamptz', digest: 'text',
     skipped: 'json',
   });
+  const sourceId = given.value('text', (batch) => batch.sourceId ?? '');
   const eventCount = given.value('int', ({ events }) => events.length);
   const body = given.table('body', ({ events }) => events, { occurredAtMs: 'timestamptz', data: 'bytea' });
   // One value rather than a column, so that it is a single null while tracing is off.
@@ -102,6 +108,7 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
   const rejection = given.table('rejection', ({ rejections }) => rejections, {
     id: 'text', topic: 'text', partition: 'int', offset: 'bigint', timestamp: 'bigint', key: 'bytea', reason: 'text',
     message: 'text', workspace: 'text', eventId: 'text', type: 'text', body: 'bytea', isTruncated: 'boolean',
+    source: 'text', headers: 'json',
   });
 
   return `
@@ -110,7 +117,8 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
         array(select id from ${cached} where cached.version <> ${routingVersion('cached.id')}) as stale,
         exists (
           select from ${moved} where expected > coalesce((
-            select next_offset from hookrail.topic_offsets where topic = moved.topic and partition = moved.partition
+            select next_offset from hookrail.topic_offsets
+            where source_id = ${sourceId} and topic = moved.topic and partition = moved.partition
           ), 0)
         ) as rewound
     ),
@@ -120,8 +128,9 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
       from checked where stale = '{}' and not rewound
     ),
     offsets as (
-      insert into hookrail.topic_offsets select topic, partition, "nextOffset", timestamp from go, ${moved}
-      on conflict (topic, partition) do update
+      insert into hookrail.topic_offsets
+      select topic, partition, "nextOffset", timestamp, ${sourceId} from go, ${moved}
+      on conflict (source_id, topic, partition) do update
       set next_offset = excluded.next_offset, record_time_ms = excluded.record_time_ms
     ),
     events as (
@@ -156,9 +165,9 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
     ),
     rejections as (
       insert into hookrail.rejected_events (id, topic, partition, record_offset, record_time_ms, record_key,
-        reason, message, workspace_id, event_id, type, body, is_truncated)
+        reason, message, workspace_id, event_id, type, body, is_truncated, source, headers)
       select id, topic, partition, "offset", timestamp, key, reason, message, workspace, "eventId", type, body,
-        "isTruncated"
+        "isTruncated", source, headers
       from go, ${rejection}
       on conflict (id) do nothing
     )
@@ -172,9 +181,10 @@ export async function storeBatch(pool: Pool, batch: RoutedBatch): Promise<StoreR
     const lines = batch.deliveries.filter(({ isOrdered }) => isOrdered);
     const [rows, heads] = await changingLines(pool, lines, (database) => store(database, batch));
     const { stale, rewound, arrivedAtMs, repeats } = rows[0]!;
-    if (rewound) return { kind: 'rewound' };
-    return stale.length > 0
-      ? { kind: 'stale', scopes: stale }
+    // First, since a deleted source takes its offsets with it.
+    if (stale.length > 0) return { kind: 'stale', scopes: stale };
+    return rewound
+      ? { kind: 'rewound' }
       : { kind: 'stored', arrivedAtMs, repeats, heads };
   } catch (error) {
     const { code, column } = error as { code?: string; column?: string };
