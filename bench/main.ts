@@ -7,6 +7,7 @@ import { isolationWorkloads } from './isolation.js';
 import { listWorkloads } from './lists.js';
 import { outboxWorkloads } from './outbox.js';
 import { portalWorkloads } from './portal.js';
+import { sourceWorkloads } from './sources.js';
 import { throughputWorkloads } from './throughput.js';
 import { median } from './workload.js';
 
@@ -14,6 +15,7 @@ const workloads = {
   ...throughputWorkloads,
   ...isolationWorkloads,
   ...flowWorkloads,
+  ...sourceWorkloads,
   ...listWorkloads,
   ...outboxWorkloads,
   ...portalWorkloads,

@@ -3,13 +3,13 @@ import type { Environment } from '../test/support/hookrail-process.js';
 import { startOwnServices } from '../test/support/own-services.js';
 import { startStack } from '../test/support/stack.js';
 import { until } from '../test/support/until.js';
-import { bareIntake, httpIntake, kafkaIntake } from './intakes.js';
+import { bareIntake, httpIntake, kafkaIntake, type Intake } from './intakes.js';
 import { Load, type Audience } from './load.js';
 import { Sink, type Manner } from './sink.js';
 import { cpuMicroseconds, peakMegabytes, resetPeakMemory } from './usage.js';
 
 export interface Run {
-  via: 'bare' | 'kafka' | 'http';
+  via: 'bare' | 'kafka' | 'http' | Intake;
   audiences: Audience[];
   events: number;
   /** Without it, events are published as fast as they are taken. */
@@ -90,7 +90,7 @@ export async function startRig(settings: Environment = {}) {
     },
 
     async measure({ via, audiences, events, perSecond, keys, prepare }: Run) {
-      const load = new Load(sink, intakes[via], audiences, keys);
+      const load = new Load(sink, typeof via === 'string' ? intakes[via] : via, audiences, keys);
       const fanOut = audiences[0]!.paths.length;
       const deliveries = events * fanOut;
       const warmUp = Math.max(audiences.length, Math.round(events / 5));

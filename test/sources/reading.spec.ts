@@ -34,7 +34,10 @@ async function send(topic: string, messages: any[]) {
 
 /** A topic, an endpoint, and the name for a source between them. */
 async function setUp(partitions = 1) {
-  const [topic, endpoint] = await Promise.all([createTopic(cluster, undefined, partitions), stack.endpoint()]);
+  const [topic, endpoint] = await Promise.all([
+    createTopic(cluster, undefined, partitions),
+    stack.endpoint(),
+  ]);
   const path = `/sources/${unique('s')}`;
   return {
     ...endpoint,
@@ -43,10 +46,14 @@ async function setUp(partitions = 1) {
     put: (changes = {}) => ok('PUT', path, { body: { topic, ...plain, ...changes } }),
     pay: (id: string, { kind = TYPE, ...more }: any = {}) =>
       send(topic, [
-        { headers: { tenant: endpoint.workspace }, value: JSON.stringify({ kind, payment: { id } }), ...more },
+        {
+          headers: { tenant: endpoint.workspace },
+          value: JSON.stringify({ kind, payment: { id } }),
+          ...more,
+        },
       ]),
     /** Every stored event's id, once the last has been delivered. */
-    async idsUpTo(last: string) {
+    idsUpTo: async (last: string) => {
       await endpoint.receiver.waitFor(last);
       const { data } = await ok('GET', '/events', { workspace: endpoint.workspace });
       return data.map(({ id }) => id).toReversed();
@@ -65,7 +72,9 @@ describe.concurrent('a source', () => {
     const request = await receiver.waitFor('90071992547409900007');
     expect(dataOf(request)).toBe('{ "id": 90071992547409900007, "amount": 10.50, "payer": "Zo\\u00eb" }');
     expect(verify(secret, request)).toMatchObject({ type: TYPE, occurredAt: '2027-01-02T10:00:00.000Z' });
-    expect(await ok('GET', `/events/${request.eventId}`, { workspace })).toMatchObject({ orderingKey: 'account-1' });
+    expect(await ok('GET', `/events/${request.eventId}`, { workspace })).toMatchObject({
+      orderingKey: 'account-1',
+    });
   });
 
   it('delivers CloudEvents from the official SDK in both modes, once for each source and id', async () => {
@@ -73,8 +82,21 @@ describe.concurrent('a source', () => {
     await ok('PUT', path, { body: { topic, format: 'cloudevents', workspace: { header: 'ce_tenant' } } });
     const time = new Date(Date.now() - 60_000).toISOString();
     const event = (source: string, id: string) =>
-      new CloudEvent({ source, id, time, type: TYPE, tenant: workspace, datacontenttype: 'application/json', data: { source } });
-    const binary = (given) => ({ ...Kafka.binary(given), value: JSON.stringify(given.data) });
+      new CloudEvent({
+        source,
+        id,
+        time,
+        type: TYPE,
+        tenant: workspace,
+        datacontenttype: 'application/json',
+        data: { source },
+      });
+    // The SDK leaves the value to be serialized, and has headers for attributes that are not set.
+    const binary = (given) => {
+      const { headers, value, ...message } = Kafka.binary(given) as any;
+      const set = Object.entries(headers).filter(([, text]) => text !== undefined);
+      return { ...message, headers: Object.fromEntries(set), value: JSON.stringify(value) };
+    };
     await send(topic, [
       binary(event('/shop', '1')),
       Kafka.structured(event('/till', '1')),
@@ -124,7 +146,10 @@ describe.concurrent('a source', () => {
     const { put, pay, idsUpTo, path, receiver } = await setUp();
     await put({ workspace: { header: 'customer' } });
     await pay('unmapped');
-    const rejected = await until('the rejection', async () => (await ok('GET', '/rejected-events?eventId=unmapped')).data[0]);
+    const rejected = await until(
+      'the rejection',
+      async () => (await ok('GET', '/rejected-events?eventId=unmapped')).data[0],
+    );
     expect(rejected).toMatchObject({
       source: path.split('/')[2],
       reason: 'INVALID_FIELD',
@@ -206,11 +231,10 @@ it('outlives the loss of its topic, a restart and a restored database, holding u
 
   await stack.dispatcher.stop();
   await stack.sql(`delete from hookrail.events where workspace_id = $1`, [kept.workspace]);
-  await stack.sql('update hookrail.topic_offsets set next_offset = $2, record_time_ms = $3 where topic = $1', [
-    kept.topic,
-    backup.next_offset,
-    backup.record_time_ms,
-  ]);
+  await stack.sql(
+    'update hookrail.topic_offsets set next_offset = $2, record_time_ms = $3 where topic = $1',
+    [kept.topic, backup.next_offset, backup.record_time_ms],
+  );
   await createTopic(cluster, lost.topic);
   await lost.pay('anew');
   await lost.pay('after');

@@ -5,7 +5,9 @@ import { until } from './until.js';
 
 /** A topic as a company has it, which keeps its producers' timestamps. */
 export async function createTopic(cluster: Cluster, topic = unique('billing'), numPartitions = 1) {
-  await cluster.withAdmin((admin) => admin.createTopics({ topics: [{ topic, numPartitions }], waitForLeaders: false }));
+  await cluster.withAdmin((admin) =>
+    admin.createTopics({ topics: [{ topic, numPartitions }], waitForLeaders: false }),
+  );
   await vi.waitFor(() => cluster.withAdmin((admin) => admin.fetchTopicOffsets(topic)), { timeout: 30_000 });
   return topic;
 }

@@ -21,26 +21,28 @@ export function resumePoints(
   topic: string,
   positions: StoredPosition[],
 ): Promise<ResumePoint[]> {
-  const find = (reader?: TopicReader) => cluster.withAdmin(async (admin) => {
-    const extents = await admin.fetchTopicOffsets(topic);
-    const [committed] = await admin.fetchOffsets({ groupId: cluster.topics.group(group), topics: [topic] });
-    const points: ResumePoint[] = [];
-    for (const position of positions) {
-      const { partition, nextOffset, timestamp } = position;
-      const offsetIn = (all: { partition: number; offset: string }[] = []) =>
-        Number(all.find((found) => found.partition === partition)?.offset ?? 0);
-      const extent = extents.find((found) => found.partition === partition);
-      const [low, high] = [Number(extent?.low ?? 0), Number(extent?.high ?? 0)];
-      // A newer record at a lower offset means that the topic was made anew, unless producers set the times.
-      const mayBeNew = nextOffset > 0 && (!reader || (await isReplaced(reader, position, { low, high })));
-      const firstNewer =
-        mayBeNew ? offsetIn(await admin.fetchTopicOffsetsByTimestamp(topic, Math.max(1, timestamp + 1))) : nextOffset;
-      const offset = Math.max(low, Math.min(nextOffset, firstNewer));
-      // The group's offset also counts transaction markers, which are no loss.
-      const expiredUnread = Math.max(0, low - Math.max(nextOffset, offsetIn(committed?.partitions)));
-      points.push({ topic, partition, offset, expiredUnread });
-    }
-    return points;
-  });
+  const find = (reader?: TopicReader) =>
+    cluster.withAdmin(async (admin) => {
+      const extents = await admin.fetchTopicOffsets(topic);
+      const [committed] = await admin.fetchOffsets({ groupId: cluster.topics.group(group), topics: [topic] });
+      const points: ResumePoint[] = [];
+      for (const position of positions) {
+        const { partition, nextOffset, timestamp } = position;
+        const offsetIn = (all: { partition: number; offset: string }[] = []) =>
+          Number(all.find((found) => found.partition === partition)?.offset ?? 0);
+        const extent = extents.find((found) => found.partition === partition);
+        const [low, high] = [Number(extent?.low ?? 0), Number(extent?.high ?? 0)];
+        // A newer record at a lower offset means that the topic was made anew, unless producers set the times.
+        const mayBeNew = nextOffset > 0 && (!reader || (await isReplaced(reader, position, { low, high })));
+        const firstNewer = mayBeNew
+          ? offsetIn(await admin.fetchTopicOffsetsByTimestamp(topic, Math.max(1, timestamp + 1)))
+          : nextOffset;
+        const offset = Math.max(low, Math.min(nextOffset, firstNewer));
+        // The group's offset also counts transaction markers, which are no loss.
+        const expiredUnread = Math.max(0, low - Math.max(nextOffset, offsetIn(committed?.partitions)));
+        points.push({ topic, partition, offset, expiredUnread });
+      }
+      return points;
+    });
   return cluster.topics.isOwn(topic) ? find() : TopicReader.use(cluster, find);
 }

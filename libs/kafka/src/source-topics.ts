@@ -20,7 +20,8 @@ export function extentsOf(cluster: Cluster, topic: string, fromMs?: number): Pro
     if (!(await admin.listTopics()).includes(topic)) return undefined;
     const extents = await admin.fetchTopicOffsets(topic);
     // Negative times have meanings of their own to Kafka.
-    const starts = fromMs === undefined ? [] : await admin.fetchTopicOffsetsByTimestamp(topic, Math.max(1, fromMs));
+    const starts =
+      fromMs === undefined ? [] : await admin.fetchTopicOffsetsByTimestamp(topic, Math.max(1, fromMs));
     return extents.map(({ partition, low, high }) => ({
       partition,
       low: Number(low),
@@ -31,7 +32,11 @@ export function extentsOf(cluster: Cluster, topic: string, fromMs?: number): Pro
 }
 
 /** Positions as if everything before each start had been read. */
-export function startPositions(cluster: Cluster, topic: string, extents: Extent[]): Promise<StoredPosition[]> {
+export function startPositions(
+  cluster: Cluster,
+  topic: string,
+  extents: Extent[],
+): Promise<StoredPosition[]> {
   return TopicReader.use(cluster, async (reader) => {
     const positions: StoredPosition[] = [];
     for (const { partition, low, start } of extents) {

@@ -23,7 +23,9 @@ export class TopicReader {
     const consumer = cluster.client.consumer({
       groupId: cluster.topics.group('source'),
       allowAutoTopicCreation: false,
-      partitionAssigners: [(given) => ((brokers = given.cluster), kafkajs.PartitionAssigners.roundRobin(given))],
+      partitionAssigners: [
+        (given) => ((brokers = given.cluster), kafkajs.PartitionAssigners.roundRobin(given)),
+      ],
     });
     try {
       await consumer.connect();
@@ -55,7 +57,11 @@ export class TopicReader {
   }
 
   /** A broker always answers with one whole batch, however low `maxBytes` is. */
-  private async fetch({ topic, partition }: TopicPartition, offset: number, maxBytes: number): Promise<Fetched> {
+  private async fetch(
+    { topic, partition }: TopicPartition,
+    offset: number,
+    maxBytes: number,
+  ): Promise<Fetched> {
     await this.brokers.addTargetTopic(topic);
     const [nodeId] = Object.keys(this.brokers.findLeaderForPartitions(topic, [partition]));
     const broker = await this.brokers.findBroker({ nodeId: nodeId! });

@@ -27,7 +27,10 @@ export class Topics {
   holdsPointers(topic: string): boolean {
     return topic === this.deliveries || this.rungByTopic.has(topic);
   isOwn(topic: string): boolean {
-    return this.rungByTopic.has(topic) || [this.events, this.deliveries, this.rejected, `${this.prefix}.notifications`].includes(topic);
+    return (
+      this.rungByTopic.has(topic) ||
+      [this.events, this.deliveries, this.rejected, `${this.prefix}.notifications`].includes(topic)
+    );
   }
 
   group(role: string): string {

@@ -55,7 +55,12 @@ export class RejectedEventsService {
     const event = await this.toEvent(row);
     const record = usable(toEventRecord(event));
     await this.topic.publish([record]);
-    const replayed = { eventId: record.id, workspaceId: event.workspace, type: event.type, replayedAt: new Date() };
+    const replayed = {
+      eventId: record.id,
+      workspaceId: event.workspace,
+      type: event.type,
+      replayedAt: new Date(),
+    };
     await this.rejected.update({ id }, replayed);
     return this.toResponse(Object.assign(row, replayed));
   }
@@ -97,7 +102,11 @@ export class RejectedEventsService {
   private async readBySource(row: RejectedEventEntity, source: string): Promise<Event | Rejection> {
     const mapper = await this.sources.findMapper(source);
     if (!mapper) throw unusable(`Its source ${source} has been deleted`);
-    const read = mapper.read({ key: row.key ?? null, value: row.body ?? null, headers: unpackHeaders(row.headers!) });
+    const read = mapper.read({
+      key: row.key ?? null,
+      value: row.body ?? null,
+      headers: unpackHeaders(row.headers!),
+    });
     if (isIgnored(read)) throw unusable(`Its type is not among the types of the source ${source}`);
     return read;
   }

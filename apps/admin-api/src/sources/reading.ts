@@ -16,9 +16,17 @@ export function toReading(
   const shown = { partition, offset, workspace: content.workspace ?? null, type: content.type ?? null };
   if (isIgnored(content)) return { result: 'ignored', id: null, ...shown };
 
-  const read = isRejection(content) ? content : (catalog.check(content) ?? checkTime(record, content) ?? content);
+  const read = isRejection(content)
+    ? content
+    : (catalog.check(content) ?? checkTime(record, content) ?? content);
   if (isRejection(read)) {
-    return { result: 'rejected', id: read.eventId ?? null, ...shown, reason: read.reason, message: read.message };
+    return {
+      result: 'rejected',
+      id: read.eventId ?? null,
+      ...shown,
+      reason: read.reason,
+      message: read.message,
+    };
   }
   return {
     result: 'accepted',

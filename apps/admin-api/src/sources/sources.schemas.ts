@@ -48,4 +48,6 @@ const readingSchema = z.object({
 });
 export type Reading = z.output<typeof readingSchema>;
 
-export const dryRunResponseSchema = z.object({ records: z.array(readingSchema) }).meta({ id: 'SourceDryRun' });
+export const dryRunResponseSchema = z
+  .object({ records: z.array(readingSchema) })
+  .meta({ id: 'SourceDryRun' });

@@ -30,6 +30,7 @@ export class SourcesService {
   /** A source keeps its position, unless it gets another topic or another `from`. */
   async put(name: string, definition: SourceDefinition): Promise<SourceResponse> {
     const { topic, from, mapping } = checked(definition);
+    const startsLater = (from ?? 0) > Date.now();
     const start = await this.topics.start(topic, from);
     return this.sources.manager.transaction(async (transaction) => {
       const connection = await connectionOf(transaction);
@@ -41,7 +42,7 @@ export class SourcesService {
       } else {
         const id = newId('src');
         const startsAt = from === undefined ? null : new Date(from);
-        await sources.save({ name, id, topic, mapping, startsAt, startsLater: (from ?? 0) > Date.now() });
+        await sources.save({ name, id, topic, mapping, startsAt, startsLater });
         await storeStart(connection, id, start);
       }
       return this.toResponse(await sources.findOneByOrFail({ name }));
@@ -66,7 +67,11 @@ export class SourcesService {
   }
 
   /** With no definition, it tries the stored one. */
-  async dryRun(name: string, given: Partial<SourceDefinition>, limit: number): Promise<{ records: Reading[] }> {
+  async dryRun(
+    name: string,
+    given: Partial<SourceDefinition>,
+    limit: number,
+  ): Promise<{ records: Reading[] }> {
     const { topic, mapping } = Object.keys(given).length > 0 ? checked(given) : await this.load(name);
     const records = await this.topics.latest(topic, limit);
     const [mapper, catalog] = [new RecordMapper(mapping), await this.catalog.current()];

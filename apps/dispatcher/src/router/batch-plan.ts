@@ -1,6 +1,13 @@
 import type { Subscriber, WorkspaceRouting } from '#database/statements/routing.js';
 import type { KnownEvent, NewDelivery, NewEvent, NewRejection } from '#database/statements/store-batch.js';
-import { MAX_EVENT_BYTES, checkTime, isRejection, rejectEvent, type Event, type Rejection } from '#domain/event.js';
+import {
+  MAX_EVENT_BYTES,
+  checkTime,
+  isRejection,
+  rejectEvent,
+  type Event,
+  type Rejection,
+} from '#domain/event.js';
 import { dataDigest, deliveryId, recordId } from '#domain/ids.js';
 import { Candidate, isSelective } from '#domain/selection.js';
 import { packHeaders } from '#domain/sources/mapping.js';

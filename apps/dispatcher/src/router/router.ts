@@ -43,7 +43,11 @@ export class Router {
   ) {}
 
   async prepare({ offsets }: Feed, assignment: Assignment): Promise<void> {
-    await Promise.all([offsets.resume(assignment), ensurePartitions(this.database), this.publisher.connect()]);
+    await Promise.all([
+      offsets.resume(assignment),
+      ensurePartitions(this.database),
+      this.publisher.connect(),
+    ]);
   }
 
   /** Routing the same records twice changes nothing. */
@@ -59,7 +63,12 @@ export class Router {
     for (const batch of batches) reportExpired(batch, batch.skipped);
   }
 
-  private async store(feed: Feed, records: ReadRecord[], generation: object, source: Feed['source']): Promise<void> {
+  private async store(
+    feed: Feed,
+    records: ReadRecord[],
+    generation: object,
+    source: Feed['source'],
+  ): Promise<void> {
     let known: KnownEvent[] = [];
     while (records.length > 0) {
       const view = await this.subscriptions.view(
@@ -73,7 +82,14 @@ export class Router {
       while (taken < records.length && !plan.isFull) plan.add(records[taken++]!);
       const offsets = offsetsAfter(feed, records.slice(0, taken));
       const { events, deliveries, rejections } = plan;
-      const batch = { versions: versionsOf(view, source), sourceId: source?.id, offsets, events, deliveries, rejections };
+      const batch = {
+        versions: versionsOf(view, source),
+        sourceId: source?.id,
+        offsets,
+        events,
+        deliveries,
+        rejections,
+      };
 
       const endSpans = tracer?.startRouting(plan);
       const result = await storeBatch(this.database.hot, batch);
@@ -118,20 +134,20 @@ export class Router {
   }
 }
 
-  function offsetsAfter({ offsets }: Feed, records: ReadRecord[]): RoutedBatch['offsets'] {
-    // A partition's records are next to each other.
-    const isLastOfPartition = ({ record }: ReadRecord, index: number) => {
-      const next = records[index + 1]?.record;
-      return next?.partition !== record.partition || next.topic !== record.topic;
-    };
-    return records.filter(isLastOfPartition).map(({ record }) => ({
-      topic: record.topic,
-      partition: record.partition,
-      nextOffset: record.offset + 1,
-      timestamp: record.timestamp,
-      expected: offsets.expected(record),
-    }));
-  }
+function offsetsAfter({ offsets }: Feed, records: ReadRecord[]): RoutedBatch['offsets'] {
+  // A partition's records are next to each other.
+  const isLastOfPartition = ({ record }: ReadRecord, index: number) => {
+    const next = records[index + 1]?.record;
+    return next?.partition !== record.partition || next.topic !== record.topic;
+  };
+  return records.filter(isLastOfPartition).map(({ record }) => ({
+    topic: record.topic,
+    partition: record.partition,
+    nextOffset: record.offset + 1,
+    timestamp: record.timestamp,
+    expected: offsets.expected(record),
+  }));
+}
 
 function* boundedChunks(records: FetchedRecord[]): Generator<FetchedRecord[]> {
   for (let start = 0, end = 0; start < records.length; start = end) {
@@ -142,7 +158,10 @@ function* boundedChunks(records: FetchedRecord[]): Generator<FetchedRecord[]> {
   }
 }
 
-function versionsOf({ catalogVersion, workspaces }: RoutingView, source: Feed['source']): RoutedBatch['versions'] {
+function versionsOf(
+  { catalogVersion, workspaces }: RoutingView,
+  source: Feed['source'],
+): RoutedBatch['versions'] {
   const ofSource = source ? [{ id: source.scope, version: source.version }] : [];
   return [{ id: CATALOG_SCOPE, version: catalogVersion }, ...ofSource, ...workspaces.values()];
 }

@@ -54,7 +54,9 @@ export class StoredOffsets {
       (at) => stored.get(partitionKey(at)) ?? { ...at, nextOffset: 0, timestamp: 0 },
     );
     const { cluster, source } = this;
-    const [group, topic] = source ? [sourceRole(source.name), source.topic] : ['router', cluster.topics.events];
+    const [group, topic] = source
+      ? [sourceRole(source.name), source.topic]
+      : ['router', cluster.topics.events];
     const points = await resumePoints(cluster, group, topic, positions);
     if (assignment.signal.aborted) return;
     this.lastSeen = new Map();
@@ -90,7 +92,10 @@ export class StoredOffsets {
 
   private async load(): Promise<Map<string, StoredOffset>> {
     return new Map(
-      (await loadOffsets(this.database.general, this.source?.id)).map((offset) => [partitionKey(offset), offset]),
+      (await loadOffsets(this.database.general, this.source?.id)).map((offset) => [
+        partitionKey(offset),
+        offset,
+      ]),
     );
   }
 }

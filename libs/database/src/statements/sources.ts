@@ -26,10 +26,16 @@ export async function loadSources(database: Queryable): Promise<StoredSource[]> 
 
 /** Makes changes to one source take turns, also before it has a row. */
 export async function lockSource(transaction: Queryable, name: string): Promise<void> {
-  await transaction.query(`select pg_advisory_xact_lock(hashtextextended('hookrail source ' || $1, 0))`, [name]);
+  await transaction.query(`select pg_advisory_xact_lock(hashtextextended('hookrail source ' || $1, 0))`, [
+    name,
+  ]);
 }
 
-export async function storeStart(database: Queryable, sourceId: string, start: StoredOffset[]): Promise<void> {
+export async function storeStart(
+  database: Queryable,
+  sourceId: string,
+  start: StoredOffset[],
+): Promise<void> {
   await database.query(
     `insert into hookrail.topic_offsets (topic, partition, next_offset, record_time_ms, source_id)
      select *, $5 from unnest($1::text[], $2::int[], $3::bigint[], $4::bigint[])`,

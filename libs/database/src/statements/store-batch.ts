@@ -183,9 +183,7 @@ export async function storeBatch(pool: Pool, batch: RoutedBatch): Promise<StoreR
     const { stale, rewound, arrivedAtMs, repeats } = rows[0]!;
     // First, since a deleted source takes its offsets with it.
     if (stale.length > 0) return { kind: 'stale', scopes: stale };
-    return rewound
-      ? { kind: 'rewound' }
-      : { kind: 'stored', arrivedAtMs, repeats, heads };
+    return rewound ? { kind: 'rewound' } : { kind: 'stored', arrivedAtMs, repeats, heads };
   } catch (error) {
     const { code, column } = error as { code?: string; column?: string };
     if (code === NOT_NULL_VIOLATION && column === 'digest') return { kind: 'conflict' };

@@ -18,7 +18,8 @@ export const cloudEventPlaces = {
 /** Attributes are headers, and the value is the data. */
 class BinaryMode extends RecordView {
   override pointer(steps: readonly string[], field: string): Found {
-    if (steps[0] !== 'data') return steps.length === 1 ? this.header(HEADER_PREFIX + steps[0], field) : undefined;
+    if (steps[0] !== 'data')
+      return steps.length === 1 ? this.header(HEADER_PREFIX + steps[0], field) : undefined;
     if (this.record.value?.length) return super.pointer(steps.slice(1), field);
     return steps.length === 1 ? NO_DATA : undefined;
   }
@@ -44,7 +45,9 @@ class StructuredMode extends RecordView {
 }
 
 export function viewCloudEvent(record: SourceRecord): RecordView {
-  const saysStructured = /^application\/cloudevents/i.test(headerOf(record, 'content-type')?.toString() ?? '');
+  const saysStructured = /^application\/cloudevents/i.test(
+    headerOf(record, 'content-type')?.toString() ?? '',
+  );
   const isBinary = !saysStructured && (headerOf(record, 'ce_specversion') ?? headerOf(record, 'ce_id'));
   return isBinary ? new BinaryMode(record) : new StructuredMode(record);
 }

@@ -9,7 +9,9 @@ const LEAST_EPOCH_MS = 1e11;
 export function textOf(found: Found, field: string): string | undefined | Unmappable {
   if (!found || found instanceof Unmappable) return found;
   if ('plain' in found) {
-    return isUtf8(found.plain) ? found.plain.toString() || undefined : Unmappable.field(field, 'is not UTF-8 text');
+    return isUtf8(found.plain)
+      ? found.plain.toString() || undefined
+      : Unmappable.field(field, 'is not UTF-8 text');
   }
   const json = found.json.toString();
   if (json[0] === '"') return (JSON.parse(json) as string) || undefined;
@@ -21,7 +23,9 @@ export function dataOf(found: Found): Buffer | undefined | Unmappable {
   if (!found || found instanceof Unmappable) return found;
   if ('json' in found) return found.json;
   const document = JsonDocument.parse(found.plain);
-  return document instanceof Unmappable ? Unmappable.field('data', 'must be JSON') : document.find([], 'data');
+  return document instanceof Unmappable
+    ? Unmappable.field('data', 'must be JSON')
+    : document.find([], 'data');
 }
 
 /** Turns seconds or milliseconds since 1970 into RFC 3339, and leaves other text alone. */

@@ -28,7 +28,8 @@ export class JsonDocument {
 
   static parse(bytes: Buffer | null): JsonDocument | Unmappable {
     if (!bytes) return new Unmappable({ reason: 'INVALID_JSON', message: 'The record has no value' });
-    if (!isUtf8(bytes)) return new Unmappable({ reason: 'INVALID_JSON', message: 'The event is not UTF-8 text' });
+    if (!isUtf8(bytes))
+      return new Unmappable({ reason: 'INVALID_JSON', message: 'The event is not UTF-8 text' });
     const json = withoutByteOrderMark(bytes);
     try {
       JSON.parse(json.toString());

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { eventTypeSchema, instantSchema, orderingKeySchema, storableText, workspaceIdSchema } from '../names.js';
+import {
+  eventTypeSchema,
+  instantSchema,
+  orderingKeySchema,
+  storableText,
+  workspaceIdSchema,
+} from '../names.js';
 
 export const sourceNameSchema = z
   .string()

@@ -41,20 +41,27 @@ it('keeps the digits of numbers, and reads epoch times in both units', () => {
   }
 });
 
-it.for([
-  [null, 'The record has no value'],
-  ['{"w":', 'not valid JSON'],
-  ['{"w":null}', 'workspace is required (read from pointer /w)'],
-  ['{"w":{}}', 'workspace must be a string or a number'],
-  ['{"w":"a","\\u0077":"b"}', 'workspace is given twice'],
-  [`{"w":"a","x":${'['.repeat(200)}${']'.repeat(200)}}`, 'nested deeper'],
-  [`{"w":"a","x":"${'x'.repeat(MAX_EVENT_BYTES)}"}`, 'over the limit'],
-].map(([value, message]) => ({ value, message })))('rejects with "$message"', ({ value, message }) => {
-  expect(read({ workspace: { pointer: '/w' } }, value!)).toMatchObject({ message: expect.stringContaining(message!), type: 'a.b' });
+it.for(
+  [
+    [null, 'The record has no value'],
+    ['{"w":', 'not valid JSON'],
+    ['{"w":null}', 'workspace is required (read from pointer /w)'],
+    ['{"w":{}}', 'workspace must be a string or a number'],
+    ['{"w":"a","\\u0077":"b"}', 'workspace is given twice'],
+    [`{"w":"a","x":${'['.repeat(200)}${']'.repeat(200)}}`, 'nested deeper'],
+    [`{"w":"a","x":"${'x'.repeat(MAX_EVENT_BYTES)}"}`, 'over the limit'],
+  ].map(([value, message]) => ({ value, message })),
+)('rejects with "$message"', ({ value, message }) => {
+  expect(read({ workspace: { pointer: '/w' } }, value!)).toMatchObject({
+    message: expect.stringContaining(message!),
+    type: 'a.b',
+  });
 });
 
 it('passes over other types before it looks at the value', () => {
-  expect(read({ type: { header: 't' }, types: ['a.*'] }, 'not JSON', { t: 'b' })).toMatchObject({ isIgnored: true });
+  expect(read({ type: { header: 't' }, types: ['a.*'] }, 'not JSON', { t: 'b' })).toMatchObject({
+    isIgnored: true,
+  });
 });
 
 it('reads a CloudEvent the same in every form', () => {

@@ -1,4 +1,11 @@
-import { MAX_EVENT_BYTES, eventFieldsSchema, labels, tooLarge, type Event, type Rejection } from '../event.js';
+import {
+  MAX_EVENT_BYTES,
+  eventFieldsSchema,
+  labels,
+  tooLarge,
+  type Event,
+  type Rejection,
+} from '../event.js';
 import { matchesType } from '../type-patterns.js';
 import { cloudEventId, cloudEventPlaces, viewCloudEvent } from './cloud-events.js';
 import { dataOf, textOf, withEpochAsText } from './field-values.js';

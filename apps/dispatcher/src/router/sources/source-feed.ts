@@ -25,7 +25,9 @@ export class SourceFeed implements Feed {
 
   read(record: FetchedRecord): ReadRecord['content'] {
     const { notBeforeMs } = this.source;
-    return notBeforeMs !== null && record.timestamp < notBeforeMs ? { isIgnored: true } : this.mapper.read(record);
+    return notBeforeMs !== null && record.timestamp < notBeforeMs
+      ? { isIgnored: true }
+      : this.mapper.read(record);
   }
 
   async reload(): Promise<boolean> {

@@ -40,7 +40,8 @@ export class SourceReaders implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async reconcile(): Promise<void> {
     const sources = new Map((await loadSources(this.database.general)).map((source) => [source.id, source]));
-    for (const [id, reader] of this.readers) if (!sources.has(id) || reader.feed.isGone) void this.stop(reader);
+    for (const [id, reader] of this.readers)
+      if (!sources.has(id) || reader.feed.isGone) void this.stop(reader);
     for (const [id, source] of sources) if (!this.readers.has(id)) this.readers.set(id, this.start(source));
   }
 
