@@ -40,8 +40,9 @@ export function startPositions(
   return TopicReader.use(cluster, async (reader) => {
     const positions: StoredPosition[] = [];
     for (const { partition, low, start } of extents) {
-      const timestamp = start > low ? await reader.timestampAt({ topic, partition }, start - 1) : undefined;
-      positions.push({ topic, partition, nextOffset: start, timestamp: timestamp ?? 0 });
+      // Also where nothing comes before, to learn whether the topic may be read.
+      const timestamp = await reader.timestampAt({ topic, partition }, Math.max(low, start - 1));
+      positions.push({ topic, partition, nextOffset: start, timestamp: start > low ? (timestamp ?? 0) : 0 });
     }
     return positions;
   });

@@ -26,10 +26,12 @@ export class Topics {
   /** Such a topic holds nothing that the database lacks. */
   holdsPointers(topic: string): boolean {
     return topic === this.deliveries || this.rungByTopic.has(topic);
+  }
+
   isOwn(topic: string): boolean {
     return (
-      this.rungByTopic.has(topic) ||
-      [this.events, this.deliveries, this.rejected, `${this.prefix}.notifications`].includes(topic)
+      this.holdsPointers(topic) ||
+      [this.events, this.rejected, `${this.prefix}.notifications`].includes(topic)
     );
   }
 

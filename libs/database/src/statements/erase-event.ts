@@ -46,7 +46,7 @@ export async function eraseRejectedCopies(
   eventId: string,
 ): Promise<boolean> {
   const { rows } = await transaction.query(
-    `update hookrail.rejected_events set body = null, record_key = null
+    `update hookrail.rejected_events set body = null, record_key = null, headers = null
      where workspace_id = $1 and event_id = $2 returning 1`,
     [workspaceId, eventId],
   );
