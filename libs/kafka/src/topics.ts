@@ -29,10 +29,7 @@ export class Topics {
   }
 
   isOwn(topic: string): boolean {
-    return (
-      this.holdsPointers(topic) ||
-      [this.events, this.rejected, `${this.prefix}.notifications`].includes(topic)
-    );
+    return this.holdsPointers(topic) || [this.events, this.rejected, this.notifications].includes(topic);
   }
 
   group(role: string): string {
