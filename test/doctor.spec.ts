@@ -5,6 +5,7 @@ import { readTopics } from '#kafka/read-topics.js';
 import { startMailCatcher } from '#local-stack/mail-catcher.js';
 import { freePort } from '#local-stack/ports.js';
 import { runCli } from './support/cli.js';
+import { createTopic } from './support/existing-topics.js';
 import { sharedStack } from './support/shared-stack.js';
 import { freshSettings } from './support/stack.js';
 import { until } from './support/until.js';
@@ -63,14 +64,20 @@ it('names a pending migration, and leaves topics to the operator with --no-topic
   expect(await faultsWith(env)).toEqual(matching(missing));
 });
 
-it('names a wrong encryption key, a missing topic and too short a retention', async () => {
+it('names a wrong encryption key, missing topics and too short a retention', async () => {
   const { events, rejected } = stack.topics;
+  const topic = await createTopic(stack.cluster);
+  await stack.ok('PUT', '/sources/billing', {
+    body: { topic, format: 'cloudevents', workspace: { constant: 'w' } },
+  });
   await stack.cluster.withAdmin(async (admin) => {
     const configEntries = [{ name: 'retention.ms', value: '60000' }];
     const resources = [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: events, configEntries }];
     await admin.alterConfigs({ validateOnly: false, resources });
-    await admin.deleteTopics({ topics: [rejected] });
-    await until('the topic to go', async () => !(await admin.listTopics()).includes(rejected));
+    await admin.deleteTopics({ topics: [rejected, topic] });
+    await until('the topics to go', async () =>
+      (await admin.listTopics()).every((name) => name !== rejected && name !== topic),
+    );
   });
   await until('the new retention', async () => {
     const [{ config }] = await readTopics(stack.cluster, [events]);
@@ -82,6 +89,7 @@ it('names a wrong encryption key, a missing topic and too short a retention', as
       /HOOKRAIL_ENCRYPTION_KEY lacks the key .* 1 of the endpoints Fix: Put the earlier key back/,
       new RegExp(`Missing.*: ${rejected} Fix: Run`),
       /\.events has retention.ms=60000: .*too short.* Fix: .*retention.ms=604800000/,
+      new RegExp(`${topic} of billing is missing`),
     ),
   );
 });

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { Cluster } from '#kafka/cluster.js';
 import { explainKafkaFailure } from '#kafka/failure-advice.js';
+import { Publisher } from '#kafka/publisher.js';
 import { HookrailProducer, type HookrailOptions } from '#producer/index.js';
 import { readSettings } from '#runtime/settings.js';
 import { makeCertificate } from '../support/certificates.js';
@@ -145,6 +146,27 @@ it('tells a producer that its login was refused', async () => {
   await expect(producer.publish({ workspace: 'w', type: TYPE, data: {} })).rejects.toThrow(
     'refused the login',
   );
+});
+
+it('reads a source whose topic it may only read and describe', async () => {
+  await kafka.provide(
+    `  billing partitions=1 replicas=1 cleanup.policy=delete\n  topic literal billing Describe,Read`,
+  );
+  const endpoint = await stack.endpoint();
+  const mapping = {
+    workspace: { constant: endpoint.workspace },
+    type: { constant: TYPE },
+    id: { pointer: '/id' },
+  };
+  await stack.ok('PUT', '/sources/billing', {
+    body: { topic: 'billing', ...mapping, data: { pointer: '/payment' } },
+  });
+  const publisher = new Publisher(kafka.administrator);
+  onTestFinished(() => publisher.close());
+
+  await publisher.publish([{ topic: 'billing', value: Buffer.from('{"id":"billed","payment":1}') }]);
+
+  await stack.delivery(endpoint, 'billed', 'SUCCEEDED');
 });
 
 it('makes a lost topic again with those ACLs', async () => {

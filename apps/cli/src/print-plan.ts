@@ -1,6 +1,6 @@
 import { MANAGING_OPERATIONS, planAcls } from '#kafka/acl-plan.js';
 import { durability, planTopics, USUAL_REPLICAS } from '#kafka/topic-plan.js';
-import { Topics } from '#kafka/topics.js';
+import { sourceRole, Topics } from '#kafka/topics.js';
 import { readSettings } from '#runtime/settings.js';
 import { consumerGroups } from '../../dispatcher/src/groups.js';
 
@@ -31,7 +31,7 @@ ${topicLines.join('\n')}
 
 Consumer groups
 ${groupLines.join('\n')}
-  Each source adds one whose name starts with ${topics.group('')}
+  ${topics.group(sourceRole('NAME'))}, for each source
 
 ACLs to allow for Hookrail's user
 ${aclLines.join('\n')}

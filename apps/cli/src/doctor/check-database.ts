@@ -4,14 +4,21 @@ import { pendingMigrations } from '#database/pending-migrations.js';
 import { SharedSessionsError } from '#database/sessions.js';
 import { countKnownPartitions } from '#database/statements/delivery-partitions.js';
 import { sampleCredentials } from '#database/statements/key-samples.js';
+import { loadSources } from '#database/statements/sources.js';
 import { Keyring } from '#domain/keyring.js';
 import { fault, ok, type Finding } from './finding.js';
 
-/** Also answers with the number of partitions that endpoints are dealt out to, if it got that far. */
+/** What the database expects of Kafka. */
+export interface Expectations {
+  /** How many partitions endpoints are dealt out to. */
+  partitions: number;
+  sources: { name: string; topic: string }[];
+}
+
 export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
   const database = new Database(url);
   const findings: Finding[] = [];
-  let partitions: number | undefined;
+  let expected: Expectations | undefined;
   try {
     const pending = await pendingMigrations(database.general);
     findings.push(ok('database', 'Connected'));
@@ -21,7 +28,10 @@ export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
       );
     } else {
       findings.push(ok('tables', 'Up to date'));
-      partitions = await countKnownPartitions(database.general);
+      expected = {
+        partitions: await countKnownPartitions(database.general),
+        sources: await loadSources(database.general),
+      };
       if (keys) findings.push(await checkKeys(database, new Keyring(keys)));
     }
   } catch (error) {
@@ -30,7 +40,7 @@ export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
     findings.push(fault('database', isPooler ? cause : `Cannot use DATABASE_URL: ${cause}`, fix));
   }
   void database.close();
-  return { findings, partitions };
+  return { findings, expected };
 }
 
 async function checkKeys(database: Database, keyring: Keyring): Promise<Finding> {

@@ -23,7 +23,7 @@ export async function doctor(): Promise<never> {
     kafka
       ? checkKafka(
           kafka,
-          stored?.then(({ partitions }) => partitions),
+          stored?.then(({ expected }) => expected),
         )
       : skipped('brokers'),
     mail ? checkSmtp(mail) : skipped('smtp'),
