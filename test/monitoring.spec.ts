@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
+import { createTopic } from './support/existing-topics.js';
 import type { Server } from './support/hookrail-process.js';
 import { logLine, logLines } from './support/log-lines.js';
 import { ensurePromtool } from './support/promtool.js';
@@ -118,9 +119,17 @@ describe('the dashboard and the rules', async () => {
   });
 
   it('name only metrics that exist, all of which the manual lists', async () => {
+    const body = { topic: await createTopic(stack.cluster), format: 'cloudevents', workspace: { key: true } };
+    await stack.ok('PUT', '/sources/orders', { body });
+    await until(
+      "the source's lag",
+      async () => /^hookrail_source_lag/m.test(await scrape(dispatcher)),
+      60_000,
+    );
     const served = await until('a scrape with every metric', async () => {
       const text = `${await scrape(api)}\n${await scrape(dispatcher)}`;
-      return /^hookrail_backlog/m.test(text) && /^hookrail_consumer_lag/m.test(text) ? text : '';
+      const probed = ['backlog', 'consumer_lag', 'source_lag'];
+      return probed.every((name) => text.includes(`\nhookrail_${name}`)) ? text : '';
     });
     const named = `${queries.join(' ')} ${await readFile(RULES, 'utf8')}`.match(
       /\b(hookrail|process|nodejs)_\w+/g,

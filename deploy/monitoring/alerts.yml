@@ -62,6 +62,22 @@ groups:
           summary: The {{ $labels.group }} is over 10,000 records behind
           description: Check the load on the database, or add dispatchers.
 
+      - alert: HookrailSourceDown
+        expr: min by (source) (hookrail_source_up) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: The source {{ $labels.source }} cannot read its topic
+          description: Check that the topic exists and that Hookrail may read it. The log names the cause.
+
+      - alert: HookrailSourceLag
+        expr: max by (source) (hookrail_source_lag_records) > 10000
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The source {{ $labels.source }} is over 10,000 records behind
+          description: Check the load on the database, or add dispatchers.
+
       - alert: HookrailFirstAttemptsSlow
         expr: >-
           histogram_quantile(0.5, sum by (le) (rate(hookrail_first_attempt_latency_seconds_bucket[5m]))) > 10

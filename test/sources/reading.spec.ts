@@ -223,10 +223,22 @@ it('outlives the loss of its topic, a restart and a restored database, holding u
   await lost.receiver.waitFor('before');
   const [backup] = await stack.sql('select * from hookrail.topic_offsets where topic = $1', [kept.topic]);
 
+  const reaches = (metric: string, { path }: { path: string }, value: number) =>
+    until(
+      `${metric} to be ${value}`,
+      async () => {
+        const text = await (await fetch(`${stack.dispatcher.url}/metrics`)).text();
+        return text.includes(`hookrail_${metric}{source="${path.split('/')[2]}"} ${value}\n`);
+      },
+      60_000,
+    );
   await deleteTopic(cluster, lost.topic);
   await kept.pay('meanwhile');
   await kept.receiver.waitFor('meanwhile');
   await kept.receiver.waitFor(await stack.publish(kept));
+  await reaches('source_up', lost, 0);
+  await reaches('source_up', kept, 1);
+  await reaches('source_lag_records', kept, 0);
   expect((await fetch(`${stack.dispatcher.url}/readyz`)).status).toBe(200);
 
   await stack.dispatcher.stop();

@@ -1,5 +1,6 @@
 import type { Admin } from 'kafkajs';
 import type { Cluster } from './cluster.js';
+import { sourceRole } from './topics.js';
 
 /** Records that each consumer group has yet to commit. */
 export interface Lag {
@@ -31,6 +32,14 @@ export function readLag(cluster: Cluster): Promise<Lag> {
     return { ...lag, ladder };
   };
   return cluster.withAdmin(read, { retry: { retries: 1 } });
+}
+
+export function readSourceLag(
+  cluster: Cluster,
+  { name, topic }: { name: string; topic: string },
+): Promise<number> {
+  const group = cluster.topics.group(sourceRole(name));
+  return cluster.withAdmin((admin) => lagOf(admin, group, topic), { retry: { retries: 1 } });
 }
 
 async function lagOf(admin: Admin, groupId: string, topic: string): Promise<number> {

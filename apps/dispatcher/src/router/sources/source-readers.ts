@@ -8,6 +8,7 @@ import { Routine } from '#runtime/routine.js';
 import { routerFetches } from '../../groups.js';
 import { Router } from '../router.js';
 import { SourceFeed } from './source-feed.js';
+import { exposeSourceMetrics } from './source-metrics.js';
 
 const POLL_INTERVAL_MS = 1000;
 
@@ -30,6 +31,7 @@ export class SourceReaders implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
+    exposeSourceMetrics(this.cluster, () => [...this.readers.values()].filter(({ stopped }) => !stopped));
     this.poll.start();
   }
 
