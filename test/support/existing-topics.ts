@@ -1,4 +1,3 @@
-import { vi } from 'vitest';
 import type { Cluster } from '#kafka/cluster.js';
 import { unique } from './stack.js';
 import { until } from './until.js';
@@ -8,7 +7,9 @@ export async function createTopic(cluster: Cluster, topic = unique('billing'), n
   await cluster.withAdmin((admin) =>
     admin.createTopics({ topics: [{ topic, numPartitions }], waitForLeaders: false }),
   );
-  await vi.waitFor(() => cluster.withAdmin((admin) => admin.fetchTopicOffsets(topic)), { timeout: 30_000 });
+  await until('the topic to have leaders', () =>
+    cluster.withAdmin((admin) => admin.fetchTopicOffsets(topic)).catch(() => false),
+  );
   return topic;
 }
 
