@@ -128,6 +128,15 @@ const rows: Record<ProblemCode, [status: number, provoke: () => Promise<Answer>]
       return recover();
     },
   ],
+  SIGNATURE_PROFILE_NOT_FOUND: [404, () => call('GET', '/signature-profiles/none')],
+  SIGNATURE_PROFILE_IN_USE: [
+    409,
+    async () => {
+      await call('PUT', '/signature-profiles/used', { body: { header: 'x-signature' } });
+      await stack.endpoint({ signatureProfile: 'used' });
+      return call('DELETE', '/signature-profiles/used');
+    },
+  ],
   POLICY_BUILT_IN: [409, () => call('PUT', '/policies/standard')],
   REJECTED_EVENT_UNUSABLE: [409, async () => call('POST', `${await rejectedPath()}/replay`)],
   REJECTED_EVENT_BODY_EXPIRED: [

@@ -51,6 +51,8 @@ import { PortalAddress } from './portal/portal-address.js';
 import { ProblemFilter } from './problems/problem.filter.js';
 import { RejectedEventsController } from './rejected-events/rejected-events.controller.js';
 import { RejectedEventsService } from './rejected-events/rejected-events.service.js';
+import { SignatureProfilesController } from './signature-profiles/signature-profiles.controller.js';
+import { SignatureProfilesService } from './signature-profiles/signature-profiles.service.js';
 import { SendingController } from './sending/sending.controller.js';
 import { SourceTopics } from './sources/source-topics.js';
 import { SourcesController } from './sources/sources.controller.js';
@@ -81,6 +83,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     PoliciesController,
     PortalSessionsController,
     RejectedEventsController,
+    SignatureProfilesController,
     SendingController,
     SourcesController,
     StatsController,
@@ -122,6 +125,7 @@ import { WorkspacesService } from './workspaces/workspaces.service.js';
     PortalSessionsService,
     RateLimit,
     RejectedEventsService,
+    SignatureProfilesService,
     SourceTopics,
     SourcesService,
     StatsService,

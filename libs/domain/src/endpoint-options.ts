@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { filterSchema } from './filters/filter-schema.js';
+import { definitionNameSchema, instantSchema } from './names.js';
 
 /** How an endpoint wants its deliveries. Options that hold a secret are among its credentials instead. */
 export const endpointOptionsSchema = z.object({
@@ -9,11 +10,26 @@ export const endpointOptionsSchema = z.object({
     .boolean()
     .describe('Deliveries that share an orderingKey go one at a time, in publishing order.'),
   filter: filterSchema.nullable().describe("Conditions on the event's data, as a MongoDB query."),
+  format: z.enum(['envelope', 'raw']).describe("With raw, the body is the event's data alone."),
+  signatureProfile: definitionNameSchema.nullable().describe('Adds the signature header of this profile.'),
+  deliverFrom: instantSchema
+    .transform((ms) => new Date(ms).toISOString())
+    .pipe(z.string().meta({ format: 'date-time' }))
+    .nullable()
+    .describe('Events that occurred before this time become no deliveries.'),
 });
 
 export type EndpointOptions = z.output<typeof endpointOptionsSchema>;
 
-const defaultOptions: EndpointOptions = { maxInFlight: 64, rateLimit: null, ordered: false, filter: null };
+const defaultOptions: EndpointOptions = {
+  maxInFlight: 64,
+  rateLimit: null,
+  ordered: false,
+  filter: null,
+  format: 'envelope',
+  signatureProfile: null,
+  deliverFrom: null,
+};
 
 /** Only what was given is stored. */
 export type StoredOptions = Partial<EndpointOptions>;

@@ -16,6 +16,11 @@ export const eventTypeSchema = z
   .max(255, 'must be at most 255 characters')
   .regex(/^[\w:/-]+(\.[\w:/-]+)*$/, 'must be words joined by dots, such as payment.paid');
 
+/** Of something that the operator defines, such as a policy. */
+export const definitionNameSchema = z
+  .string()
+  .regex(/^\w[\w.-]{0,99}$/, 'must be 1 to 100 letters, digits, ".", "_" and "-"');
+
 /** Text that PostgreSQL stores as given: it refuses NUL, and half a surrogate pair has no UTF-8 form. */
 export const storableText = z
   .string()

@@ -11,6 +11,7 @@ import {
   deliveryResponseSchema,
   testSchema,
   type DeliveryQuery,
+  type TestRequest,
 } from './deliveries.schemas.js';
 import { DeliveriesService } from './deliveries.service.js';
 import { ManualDeliveriesService } from './manual-deliveries.service.js';
@@ -66,8 +67,8 @@ export class DeliveriesController {
   sendTest(
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
-    @Body({ schema: testSchema }) { type }: { type?: string | null },
+    @Body({ schema: testSchema }) test: TestRequest,
   ) {
-    return this.manual.sendTest(caller.workspaceId, id, type ?? undefined);
+    return this.manual.sendTest(caller.workspaceId, id, test);
   }
 }

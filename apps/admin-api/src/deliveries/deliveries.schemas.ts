@@ -28,7 +28,9 @@ export const testSchema = z.strictObject({
   type: eventTypeSchema
     .nullish()
     .describe('Whose example to send. By default, the first that the endpoint takes.'),
+  confirm: z.boolean().nullish().describe('Must be true for an endpoint whose format is raw.'),
 });
+export type TestRequest = z.output<typeof testSchema>;
 
 const outcomeFields = {
   durationMs: z.int().nullable(),

@@ -3,7 +3,7 @@ import { InjectRepository } from '@nestjs/typeorm';
 import { Repository } from 'typeorm';
 import { Database, type Queryable } from '#database/database.js';
 import { EventEntity } from '#database/entities/event.entity.js';
-import { loadAttempts } from '#database/statements/attempt-log.js';
+import { loadAttempts, type LoggedAttempt } from '#database/statements/attempt-log.js';
 import { loadBodies } from '#database/statements/bodies.js';
 import {
   findDelivery,
@@ -74,10 +74,9 @@ export class DeliveriesService {
       const delivery = await findDelivery(snapshot, workspaceId, id);
       if (!delivery) return undefined;
       const hasBodyExpired = this.hasBodyExpired(delivery);
-      const attempts = (await loadAttempts(snapshot, [delivery])).map((attempt) =>
-        toAttemptResponse(attempt, hasBodyExpired),
-      );
-      const requestBody = hasBodyExpired ? null : await loadRequestBody(snapshot, delivery);
+      const logged = await loadAttempts(snapshot, [delivery]);
+      const attempts = logged.map((attempt) => toAttemptResponse(attempt, hasBodyExpired));
+      const requestBody = hasBodyExpired ? null : await loadRequestBody(snapshot, delivery, logged);
       return { ...toDeliveryResponse(delivery, attempts.at(-1)), requestBody, attempts };
     });
     if (!detail) throw deliveryNotFound();
@@ -106,8 +105,26 @@ export class DeliveriesService {
   }
 }
 
-async function loadRequestBody(database: Queryable, delivery: LoggedDelivery): Promise<string | null> {
+async function loadRequestBody(
+  database: Queryable,
+  delivery: LoggedDelivery,
+  attempts: LoggedAttempt[],
+): Promise<string | null> {
   const { eventSeq, createdAt } = delivery;
   const body = (await loadBodies(database, [{ eventSeq, createdAtMs: createdAt.getTime() }])).get(eventSeq);
-  return body ? envelope({ ...delivery, occurredAtMs: body.occurredAtMs }, body.data).toString() : null;
+  if (!body) return null;
+  // The format may have changed since. An attempt whose outcome is unknown does not say which it had.
+  const sent = attempts.findLast(({ durationMs }) => durationMs !== null);
+  const isRaw = sent?.isRaw ?? (await isRawNow(database, delivery.endpointId));
+  return (
+    isRaw ? body.data : envelope({ ...delivery, occurredAtMs: body.occurredAtMs }, body.data)
+  ).toString();
+}
+
+async function isRawNow(database: Queryable, endpointId: string): Promise<boolean> {
+  const { rowCount } = await database.query(
+    `select from hookrail.endpoints where id = $1 and options ->> 'format' = 'raw'`,
+    [endpointId],
+  );
+  return rowCount === 1;
 }

@@ -17,7 +17,7 @@ import { EndpointsService } from '../endpoints/endpoints.service.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
-import type { DeliveryDetail } from './deliveries.schemas.js';
+import type { DeliveryDetail, TestRequest } from './deliveries.schemas.js';
 import { DeliveriesService, deliveryNotFound } from './deliveries.service.js';
 
 /** Sent when no type is asked for and the catalog has none that the endpoint takes. */
@@ -65,10 +65,16 @@ export class ManualDeliveriesService {
     });
   }
 
-  sendTest(workspaceId: string, endpointId: string, type: string | undefined): Promise<DeliveryDetail> {
+  sendTest(workspaceId: string, endpointId: string, { type, confirm }: TestRequest): Promise<DeliveryDetail> {
     return this.queue(workspaceId, async (transaction) => {
       const endpoint = await this.endpoints.lock(transaction, workspaceId, endpointId);
-      const { name, example } = await exampleFor(transaction, endpoint, type);
+      if (endpoint.options.format === 'raw' && !confirm) {
+        throw Problem.inField(
+          'confirm',
+          'must be true: a raw body does not say that it is a test, so the receiver may act on it',
+        );
+      }
+      const { name, example } = await exampleFor(transaction, endpoint, type ?? undefined);
       const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
       const pointer = await insertTestDelivery(await connectionOf(transaction), {
         id: newId('whd', now.getTime()),

@@ -52,6 +52,20 @@ export function checkHeaders(
   return Object.fromEntries(checked);
 }
 
+/** Checks the header of a signature profile, which has to suit any endpoint. */
+export function checkSignatureHeader(name: string, prefix: string): void {
+  if (!NAME.test(name)) throw invalid('header', 'is a name that HTTP does not allow');
+  const lowerName = name.toLowerCase();
+  const isTaken = lowerName === 'authorization' || lowerName === 'user-agent';
+  const fault = isTaken ? 'is reserved' : nameFault(lowerName, { prefix, hasUserinfo: false });
+  if (fault) throw invalid('header', fault);
+}
+
+export function checkNoClash(headers: Record<string, string>, signatureHeader: string | undefined): void {
+  const name = Object.keys(headers).find((own) => own.toLowerCase() === signatureHeader?.toLowerCase());
+  if (name) throw invalid(`headers.${name}`, "is the header of the endpoint's signatureProfile");
+}
+
 const invalid = (field: string, fault: string) => Problem.inField(field, fault, 'WEBHOOK_HEADER_INVALID');
 
 function nameFault(name: string, { prefix, hasUserinfo }: HeaderContext): string | undefined {

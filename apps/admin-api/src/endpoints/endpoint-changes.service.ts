@@ -12,6 +12,7 @@ import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
 import { checkAuth } from './auth/check-auth.js';
+import { checkNoClash } from './custom-headers.js';
 import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointChanges, EndpointResponse, Rotation } from './endpoints.schemas.js';
 import { EndpointsService } from './endpoints.service.js';
@@ -33,16 +34,18 @@ export class EndpointChangesService {
     // What is sent back unchanged is not checked again: a type may have left the catalog, or a name the DNS.
     // The checks come before the lock, since a lookup can take seconds and outcomes wait for that lock.
     const seen = await this.endpoints.get(workspaceId, id);
-    const { policy = seen.policy, url = seen.url } = changes;
+    const { policy = seen.policy, url = seen.url, signatureProfile = seen.signatureProfile } = changes;
     if (policy !== seen.policy) await this.rules.checkPolicy(caller, policy);
     if (url !== seen.url) await this.rules.checkDestination(url);
     await this.rules.checkTokenUrl(changes.auth, seen.auth);
     const eventTypes =
       changes.eventTypes && (await this.rules.checkEventTypes(changes.eventTypes, seen.eventTypes));
+    const signatureHeader = await this.rules.signatureHeader(signatureProfile);
 
     const changed = await this.change(workspaceId, id, (endpoint, stored) => {
       const given = unmasked(changes, endpoint.url, stored);
       const { url: bareUrl, ...secrets } = this.rules.checkCredentials(given.url, given.headers);
+      if (changes.headers || changes.signatureProfile) checkNoClash(secrets.headers, signatureHeader);
       const auth = checkAuth(changes.auth, { url: bareUrl, ...secrets }, stored.auth);
       return {
         url: bareUrl,

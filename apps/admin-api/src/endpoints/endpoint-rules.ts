@@ -1,15 +1,19 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { Credentials } from '#domain/credentials.js';
+import { optionsIn } from '#domain/endpoint-options.js';
 import { MASK } from '#domain/masking.js';
 import { matchesType } from '#domain/type-patterns.js';
-import { Destinations } from '#egress/destinations.js';
+import { Destinations, type EgressSettings } from '#egress/destinations.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 import type { Caller } from '../auth/caller.js';
 import { EventTypesService } from '../event-types/event-types.service.js';
 import { PoliciesService } from '../policies/policies.service.js';
 import { Problem } from '../problems/problem.js';
+import { SignatureProfilesService } from '../signature-profiles/signature-profiles.service.js';
 import type { GivenAuth } from './auth/auth.schemas.js';
-import { checkHeaders } from './custom-headers.js';
+import { checkAuth } from './auth/check-auth.js';
+import { checkHeaders, checkNoClash } from './custom-headers.js';
+import type { NewEndpoint } from './endpoints.schemas.js';
 import { splitUserinfo } from './userinfo.js';
 
 export type Target = { url: string } & Pick<Credentials, 'headers' | 'userinfo'>;
@@ -20,15 +24,37 @@ export class EndpointRules implements OnApplicationShutdown {
   private readonly destinations: Destinations;
 
   constructor(
-    @Inject(SETTINGS) private readonly settings: Settings,
-    private readonly eventTypes: EventTypesService,
-    private readonly policies: PoliciesService,
+    @Inject(SETTINGS) private readonly settings: EgressSettings & Pick<Settings, 'HOOKRAIL_HEADER_PREFIX'>,
+    @Inject(EventTypesService) private readonly eventTypes: Pick<EventTypesService, 'names'>,
+    @Inject(PoliciesService) private readonly policies: Pick<PoliciesService, 'checkReference'>,
+    @Inject(SignatureProfilesService) private readonly profiles: Pick<SignatureProfilesService, 'headerOf'>,
   ) {
     this.destinations = new Destinations(settings);
   }
 
   onApplicationShutdown(): void {
     this.destinations.close();
+  }
+
+  /** What to store of a new endpoint, apart from its id and its signing secret. */
+  async checkNew(caller: Pick<Caller, 'isOperator'>, fields: NewEndpoint) {
+    const { description, status, policy } = fields;
+    if (policy !== null) await this.checkPolicy(caller, policy);
+    const { url, headers, userinfo } = this.checkCredentials(fields.url, fields.headers ?? {});
+    const auth = checkAuth(fields.auth, { url, headers, userinfo });
+    checkNoClash(headers, await this.signatureHeader(fields.signatureProfile));
+    await this.checkDestination(url);
+    await this.checkTokenUrl(auth);
+    const eventTypes = await this.checkEventTypes(fields.eventTypes);
+    return {
+      columns: { url, description, eventTypes, status, policy, options: optionsIn(fields) },
+      secrets: { headers, userinfo, auth },
+    };
+  }
+
+  /** Checks that the profile exists. */
+  async signatureHeader(profile: string | null | undefined): Promise<string | undefined> {
+    return profile ? this.profiles.headerOf(profile) : undefined;
   }
 
   /** Moves the URL's userinfo among the secrets. */
@@ -70,7 +96,7 @@ export class EndpointRules implements OnApplicationShutdown {
     );
   }
 
-  async checkPolicy(caller: Caller, policy: string | null): Promise<void> {
+  async checkPolicy(caller: Pick<Caller, 'isOperator'>, policy: string | null): Promise<void> {
     if (!caller.isOperator)
       throw Problem.inField('policy', 'is set by the operator alone', 'API_KEY_SCOPE_REQUIRED');
     if (policy !== null) await this.policies.checkReference(policy);

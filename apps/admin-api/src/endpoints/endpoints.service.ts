@@ -3,7 +3,7 @@ import { InjectRepository } from '@nestjs/typeorm';
 import { Repository, type EntityManager } from 'typeorm';
 import { EndpointEntity } from '#database/entities/endpoint.entity.js';
 import type { Credentials } from '#domain/credentials.js';
-import { optionsIn, resolveOptions } from '#domain/endpoint-options.js';
+import { resolveOptions } from '#domain/endpoint-options.js';
 import { newId } from '#domain/ids.js';
 import { Keyring } from '#domain/keyring.js';
 import { MASK } from '#domain/masking.js';
@@ -13,7 +13,7 @@ import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { lockEndpoint } from '../storage/endpoint-locks.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
-import { checkAuth, maskedAuth } from './auth/check-auth.js';
+import { maskedAuth } from './auth/check-auth.js';
 import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointQuery, EndpointResponse, NewEndpoint } from './endpoints.schemas.js';
 import { withMaskedUserinfo } from './userinfo.js';
@@ -31,17 +31,11 @@ export class EndpointsService {
 
   async create(caller: WorkspaceCaller, fields: NewEndpoint): Promise<CreatedEndpoint> {
     const { workspaceId } = caller;
-    const { description, status, policy } = fields;
-    if (policy !== null) await this.rules.checkPolicy(caller, policy);
-    const { url, headers, userinfo } = this.rules.checkCredentials(fields.url, fields.headers ?? {});
-    const auth = checkAuth(fields.auth, { url, headers, userinfo });
-    await this.rules.checkDestination(url);
-    await this.rules.checkTokenUrl(auth);
-    const eventTypes = await this.rules.checkEventTypes(fields.eventTypes);
+    const { columns, secrets } = await this.rules.checkNew(caller, fields);
 
     const id = newId('whe');
     const secret = fields.secret ?? newSigningSecret();
-    const credentials = this.keyring.seal({ secret, headers, userinfo, auth } satisfies Credentials, id);
+    const credentials = this.keyring.seal({ secret, ...secrets } satisfies Credentials, id);
     const endpoint = await this.endpoints.manager.transaction(async (transaction) => {
       const { endpointLimit } = await this.workspaces.lock(transaction, workspaceId);
       if ((await transaction.countBy(EndpointEntity, { workspaceId })) >= endpointLimit) {
@@ -50,17 +44,7 @@ export class EndpointsService {
           `This workspace has reached its endpoint limit of ${endpointLimit}`,
         );
       }
-      await transaction.insert(EndpointEntity, {
-        id,
-        workspaceId,
-        url,
-        description,
-        eventTypes,
-        credentials,
-        status,
-        policy,
-        options: optionsIn(fields),
-      });
+      await transaction.insert(EndpointEntity, { id, workspaceId, credentials, ...columns });
       return transaction.findOneByOrFail(EndpointEntity, { id });
     });
     return { ...this.toResponse(endpoint), secret };

@@ -21,6 +21,7 @@ export const eventResponseSchema = z
 export type EventResponse = z.output<typeof eventResponseSchema>;
 
 export const skipMessages = {
+  BEFORE_DELIVER_FROM: "The event occurred before the endpoint's deliverFrom",
   ENDPOINT_CREATED_LATER: 'The endpoint was created after this event arrived',
   ENDPOINT_DISABLED: 'The endpoint was disabled when this event arrived',
   FILTERED_OUT: "The event's data did not match the endpoint's filter when it arrived",

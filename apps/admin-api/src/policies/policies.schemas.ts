@@ -1,11 +1,10 @@
 import { z } from 'zod';
+import { definitionNameSchema } from '#domain/names.js';
 import { policyDefinitionSchema } from '#domain/policy.js';
 import { pageQuerySchema } from '../http/paging.js';
 import { bodyOf, timeSchema } from '../http/schemas.js';
 
-export const policyNameSchema = z
-  .string()
-  .regex(/^\w[\w.-]{0,99}$/, 'must be 1 to 100 letters, digits, ".", "_" and "-"');
+export const policyNameSchema = definitionNameSchema;
 
 export const policyResponseSchema = z
   .object({

@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 
-// Triggers pass a change of a workspace or a policy on to its endpoints. Locking those first, by their
+// Triggers pass a change of a workspace, policy or profile on to its endpoints. Locking those first, by their
 // health rows and in order as dispatchers do, rules out a deadlock.
 const lockWhere = (condition: string) => `
   select from hookrail.endpoint_health health
@@ -23,4 +23,8 @@ export async function lockEndpointsOfWorkspace(transaction: EntityManager, id: s
 
 export async function lockEndpointsOfPolicy(transaction: EntityManager, name: string): Promise<void> {
   await transaction.query(lockWhere('coalesce(endpoint.policy, workspace.policy) = $1'), [name]);
+}
+
+export async function lockEndpointsOfProfile(transaction: EntityManager, name: string): Promise<void> {
+  await transaction.query(lockWhere('endpoint.signature_profile = $1'), [name]);
 }

@@ -78,6 +78,7 @@ export class BatchPlan {
     }
 
     const eventNumber = this.events.length + 1;
+    const occurredAtMs = event.occurredAt ?? record.timestamp;
     const deliveries: PlannedDelivery[] = [];
     let skipped: Record<string, string> | undefined;
     let candidate: Candidate | undefined;
@@ -88,7 +89,7 @@ export class BatchPlan {
         endpoint.status === 'DISABLED_FAILING'
           ? 'ENDPOINT_DISABLED'
           : isSelective(endpoint.options) &&
-            (candidate ??= new Candidate(data)).whyExcluded(endpoint.options);
+            (candidate ??= new Candidate(data, occurredAtMs)).whyExcluded(endpoint.options);
       if (reason) {
         (skipped ??= {})[endpoint.id] = reason;
         continue;
@@ -113,7 +114,7 @@ export class BatchPlan {
       id,
       type,
       orderingKey,
-      occurredAtMs: event.occurredAt ?? record.timestamp,
+      occurredAtMs,
       digest,
       skipped: skipped && JSON.stringify(skipped),
       data,

@@ -53,7 +53,8 @@ export class Attempts {
     if (!stored) return end(new Error(`The body of ${delivery.id} is missing`));
     const { occurredAtMs, data } = stored;
     const { id, eventId, type, isTest } = delivery;
-    const body = envelope({ id, eventId, type, occurredAtMs, isTest }, data);
+    const body =
+      target.options.format === 'raw' ? data : envelope({ id, eventId, type, occurredAtMs, isTest }, data);
     const nowMs = this.clock.now();
     const request = {
       target,
@@ -123,6 +124,7 @@ export class Attempts {
       names.attempt, String(delivery.attemptCount + 1),
       ...target.headers,
     ];
+    if (target.signer) headers.push(target.signer.profile.header, target.signer.headerValue(id, nowMs, body));
     if (delivery.isTest) headers.push(names.test, 'true');
     return headers;
   }

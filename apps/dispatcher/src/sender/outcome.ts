@@ -101,6 +101,7 @@ function blankOutcome(
     body: null,
     errorCode: null,
     errorMessage: null,
+    isRaw: target.options.format === 'raw',
     retry: undefined,
   };
 }

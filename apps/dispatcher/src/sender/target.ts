@@ -6,6 +6,7 @@ import { resolveOptions, type EndpointOptions } from '#domain/endpoint-options.j
 import type { Keyring } from '#domain/keyring.js';
 import { Masker } from '#domain/masking.js';
 import { resolvePolicy, type Policy } from '#domain/policy.js';
+import { ProfileSigner } from '#domain/signature-profile.js';
 import { signingKey } from '#domain/signing.js';
 import { TlsIdentity } from '#egress/tls-identity.js';
 
@@ -23,6 +24,7 @@ export interface Target {
   heldMs: number;
   key: KeyObject;
   previous: { key: KeyObject; untilMs: number } | undefined;
+  signer: ProfileSigner | undefined;
   /** The headers that every request has, as names and values in turn. */
   headers: string[];
   masker: Masker;
@@ -31,11 +33,14 @@ export interface Target {
 }
 
 export function toTarget(endpoint: SendingEndpoint, keyring: Keyring): Target {
-  const { id, version, workspace, partition, heldMs } = endpoint;
+  const { id, version, workspace, partition, heldMs, profile } = endpoint;
   const credentials = keyring.open<Credentials>(endpoint.credentials, id);
   const { secret, previous, auth } = credentials;
   const url = new URL(endpoint.url);
-  const own = Object.entries(credentialHeaders(credentials));
+  // A profile may have been given one of the endpoint's own header names since.
+  const own = Object.entries(credentialHeaders(credentials)).filter(
+    ([name]) => name.toLowerCase() !== profile?.header.toLowerCase(),
+  );
   const hasUserAgent = own.some(([name]) => name.toLowerCase() === 'user-agent');
   return {
     id,
@@ -48,6 +53,7 @@ export function toTarget(endpoint: SendingEndpoint, keyring: Keyring): Target {
     heldMs,
     key: signingKey(secret),
     previous: previous && { key: signingKey(previous.secret), untilMs: previous.untilMs },
+    signer: profile ? new ProfileSigner(profile, credentials) : undefined,
     headers: [
       'content-type',
       'application/json',

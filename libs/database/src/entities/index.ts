@@ -8,6 +8,7 @@ import { OperatorKeyEntity } from './operator-key.entity.js';
 import { PolicyEntity } from './policy.entity.js';
 import { PortalSessionEntity } from './portal-session.entity.js';
 import { RejectedEventEntity } from './rejected-event.entity.js';
+import { SignatureProfileEntity } from './signature-profile.entity.js';
 import { SourceEntity } from './source.entity.js';
 import { WorkspaceEntity } from './workspace.entity.js';
 
@@ -22,6 +23,7 @@ export const entities = [
   PolicyEntity,
   PortalSessionEntity,
   RejectedEventEntity,
+  SignatureProfileEntity,
   SourceEntity,
   WorkspaceEntity,
 ];

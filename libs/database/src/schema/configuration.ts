@@ -20,6 +20,13 @@ create table hookrail.policies (
   updated_at ${TIME} not null default now()
 );
 
+create table hookrail.signature_profiles (
+  name ${NAME} primary key,
+  definition jsonb not null,
+  created_at ${TIME} not null default now(),
+  updated_at ${TIME} not null default now()
+);
+
 create table hookrail.workspaces (
   id ${NAME} primary key,
   name text not null,
@@ -58,6 +65,8 @@ create table hookrail.endpoints (
   -- In place of the workspace's policy.
   policy ${NAME},
   options jsonb not null default '{}',
+  signature_profile ${NAME} references hookrail.signature_profiles
+    generated always as (case when deleted_at is null then options ->> 'signatureProfile' end) stored,
   created_at ${TIME} not null default now(),
   updated_at ${TIME} not null default now(),
   deleted_at ${TIME},
@@ -78,6 +87,7 @@ create table hookrail.endpoints (
   held_ms bigint not null default 0
 );
 create index on hookrail.endpoints (workspace_id, created_at, id);
+create index on hookrail.endpoints (signature_profile) where signature_profile is not null;
 create index on hookrail.endpoints (deleted_at) where deleted_at is not null;
 create index on hookrail.endpoints (epoch_raised_at) where epoch_raised_at is not null;
 

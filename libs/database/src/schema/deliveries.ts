@@ -68,6 +68,8 @@ create table hookrail.finished_deliveries (
   ordering_key ${NAME},
   response_headers json,
   stock_body text,
+  -- Whether the body sent was the data alone. Null otherwise, which takes no room.
+  is_raw boolean,
   primary key (id, created_at)
 ) partition by range (created_at);
 -- Each index costs every delivery. A workspace's log is its endpoints' logs merged, and an event's
@@ -89,6 +91,7 @@ create table hookrail.attempts (
   stock_body text,
   error_code text,
   error_message text,
+  is_raw boolean,
   primary key (delivery_id, number, created_at)
 ) partition by range (created_at);
 

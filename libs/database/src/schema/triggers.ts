@@ -50,17 +50,25 @@ end $$;
 create trigger prepare before insert or update on hookrail.endpoints
   for each row ${UNLESS_REKEYING} execute function hookrail.prepare_endpoint();
 
+-- Once a statement: an import would otherwise rewrite a workspace's version for each row, ever more slowly.
+create function hookrail.endpoints_added() returns trigger language plpgsql as $$
+begin
+  insert into hookrail.endpoint_health (endpoint_id) select id from added;
+  perform hookrail.raise_routing_version(workspace_id) from (select distinct workspace_id from added) scopes;
+  return null;
+end $$;
+create trigger added after insert on hookrail.endpoints referencing new table as added
+  for each statement execute function hookrail.endpoints_added();
+
 create function hookrail.endpoint_changed() returns trigger language plpgsql as $$
 begin
-  if tg_op = 'INSERT' then
-    insert into hookrail.endpoint_health (endpoint_id) values (new.id);
-  elsif old.options @> '{"ordered":true}' and not new.options @> '{"ordered":true}' then
+  if old.options @> '{"ordered":true}' and not new.options @> '{"ordered":true}' then
     update hookrail.endpoint_health set held_from = 0 where endpoint_id = new.id;
   end if;
   perform hookrail.raise_routing_version(new.workspace_id);
   return null;
 end $$;
-create trigger changed after insert or update on hookrail.endpoints
+create trigger changed after update on hookrail.endpoints
   for each row ${UNLESS_REKEYING} execute function hookrail.endpoint_changed();
 
 create function hookrail.workspace_changed() returns trigger language plpgsql as $$
@@ -86,6 +94,14 @@ begin
 end $$;
 create trigger changed after update on hookrail.policies
   for each row when (new.definition <> old.definition) execute function hookrail.policy_changed();
+
+create function hookrail.profile_changed() returns trigger language plpgsql as $$
+begin
+  update hookrail.endpoints set version = version where signature_profile = new.name;
+  return null;
+end $$;
+create trigger changed after update on hookrail.signature_profiles
+  for each row when (new.definition <> old.definition) execute function hookrail.profile_changed();
 
 create function hookrail.catalog_changed() returns trigger language plpgsql as $$
 begin

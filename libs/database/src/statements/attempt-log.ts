@@ -13,6 +13,7 @@ export interface LoggedAttempt {
   isErased: boolean;
   errorCode: AttemptErrorCode | null;
   errorMessage: string | null;
+  isRaw: boolean;
 }
 
 /** The attempts of deliveries, oldest first: all of them, or the `latest` few of each. */
@@ -26,11 +27,12 @@ export async function loadAttempts(
   // The span of times lets the planner leave out the partitions that none of them falls in.
   const of = (id: string) =>
     `${id} = asked.id and created_at = asked.created_at and created_at between $3 and $4`;
-  const answer = 'started_at, duration_ms, response_status, response_headers, stock_body';
+  const answer = 'started_at, duration_ms, response_status, response_headers, stock_body, is_raw';
   const { rows } = await database.query<LoggedAttempt>(
     `select asked.id as "deliveryId", number, started_at as "startedAt", duration_ms as "durationMs",
        response_status as "responseStatus", response_headers as "responseHeaders",
        error_code as "errorCode", error_message as "errorMessage", ${isErased('asked.seq')} as "isErased",
+       is_raw is true as "isRaw",
        coalesce(stock_body, (
          select body from hookrail.response_bodies where ${of('delivery_id')} and number = attempt.number
        )) as "responseBody"

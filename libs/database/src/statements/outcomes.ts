@@ -21,6 +21,7 @@ export interface Attempt extends Pick<
   body: string | null;
   errorCode: AttemptErrorCode | null;
   errorMessage: string | null;
+  isRaw: boolean;
 }
 
 /** SQL that deletes the open deliveries whose lease these attempts still hold. */
@@ -31,6 +32,14 @@ function deleteLeased<Input>(given: Parameters<Input>, read: (input: Input) => A
   return `
     delete from hookrail.open_deliveries
     where id = any(${ids}) and coalesce((id, lease_token) in (select * from unnest(${ids}, ${tokens})), false)`;
+}
+
+/** SQL for `is_raw`. It lists the raw attempts, so that the others cost nothing. */
+function isRaw<Input extends { attempts: Attempt[] }>(given: Parameters<Input>): string {
+  const keys = given.array('text', ({ attempts }) =>
+    attempts.filter((attempt) => attempt.isRaw).map(({ id, number }) => `${id} ${number}`),
+  );
+  return `case when cardinality(${keys}) > 0 and id || ' ' || number in (select unnest(${keys})) then true end`;
 }
 
 const logBodies = (source: string) => `
@@ -73,10 +82,10 @@ export const recordSuccesses = statement<Successes, { id: string }>('record-succ
     logged as (
       insert into hookrail.finished_deliveries (id, endpoint_id, event_seq, event_id, type, ordering_key, is_test,
         resend_count, created_at, finished_at, status, attempt_count, started_at, duration_ms, response_status,
-        response_headers, stock_body)
+        response_headers, stock_body, is_raw)
       select id, endpoint, "eventSeq", "eventId", type, "orderingKey", "isTest",
         "resendCount", "createdAtMs", now(), 'SUCCEEDED', number, "startedAtMs", "durationMs", status,
-        headers, "stockBody"
+        headers, "stockBody", ${isRaw(given)}
       from outcome where is_applied
     ),
     bodies as (${logBodies('outcome where is_applied')})
@@ -125,15 +134,16 @@ export const recordOtherOutcomes = statement<OtherOutcomes, Moved>('record-other
     ),
     attempts as (
       insert into hookrail.attempts (delivery_id, number, created_at, started_at, duration_ms,
-        response_status, response_headers, stock_body, error_code, error_message)
+        response_status, response_headers, stock_body, error_code, error_message, is_raw)
       select id, number, "createdAtMs", "startedAtMs", "durationMs",
-        status, headers, "stockBody", "errorCode", "errorMessage"
+        status, headers, "stockBody", "errorCode", "errorMessage", ${isRaw(given)}
       from ${attempt}
       -- A late outcome takes the place of "unknown".
       on conflict (delivery_id, number, created_at) do update
       set started_at = excluded.started_at, duration_ms = excluded.duration_ms,
         response_status = excluded.response_status, response_headers = excluded.response_headers,
-        stock_body = excluded.stock_body, error_code = excluded.error_code, error_message = excluded.error_message
+        stock_body = excluded.stock_body, error_code = excluded.error_code, error_message = excluded.error_message,
+        is_raw = excluded.is_raw
     ),
     bodies as (${logBodies(`${attempt} where not ${isErased('"eventSeq"')}`)})
     select id, ${toMs('due_at')} as "dueAt" from retrying union all select id, null from failed`;

@@ -65,8 +65,8 @@ export async function reopenDeliveries(
        where id = any(array(select id from given)) and created_at between $3 and $4 returning *
      ), success as (
        insert into hookrail.attempts
-         (delivery_id, number, created_at, started_at, duration_ms, response_status, response_headers, stock_body)
-       select id, attempt_count, created_at, started_at, duration_ms, response_status, response_headers, stock_body
+         (delivery_id, number, created_at, started_at, duration_ms, response_status, response_headers, stock_body, is_raw)
+       select id, attempt_count, created_at, started_at, duration_ms, response_status, response_headers, stock_body, is_raw
        from finished where started_at is not null
        on conflict do nothing
      ), counts as materialized (

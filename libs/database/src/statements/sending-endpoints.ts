@@ -1,5 +1,6 @@
 import type { StoredOptions } from '#domain/endpoint-options.js';
 import type { PolicyDefinition } from '#domain/policy.js';
+import type { SignatureProfile } from '#domain/signature-profile.js';
 import type { Queryable } from '../database.js';
 import { PAUSED_MS } from './sending-switch.js';
 
@@ -14,6 +15,7 @@ export interface SendingEndpoint {
   heldMs: number;
   policy: string;
   policyDefinition: PolicyDefinition | null;
+  profile: SignatureProfile | null;
 }
 
 const POLICY = 'coalesce(endpoint.policy, (select policy from hookrail.workspaces where id = workspace_id))';
@@ -28,7 +30,8 @@ export async function loadSendingEndpoints(database: Queryable, ids: string[]): 
     name: 'load-sending-endpoints',
     text: `
       select id, version + ${PAUSED_MS} as version, workspace_id as workspace, partition, url, credentials, options, held_ms + ${PAUSED_MS} as "heldMs",
-        ${POLICY_COLUMNS}
+        ${POLICY_COLUMNS},
+        (select definition from hookrail.signature_profiles where name = signature_profile) as profile
       from hookrail.endpoints endpoint
       where id = any($1) and deleted_at is null`,
     values: [ids],

@@ -4,7 +4,7 @@ import { Candidate } from '../selection.js';
 import { filterSchema } from './filter-schema.js';
 
 const passes = (filter: object, json: string) =>
-  new Candidate(Buffer.from(json)).whyExcluded({ filter: filterSchema.parse(filter) }) === undefined;
+  new Candidate(Buffer.from(json), 0).whyExcluded({ filter: filterSchema.parse(filter) }) === undefined;
 
 describe('matching', () => {
   const data = JSON.stringify({
@@ -91,7 +91,7 @@ describe('matching', () => {
   it('parses data once, and only for a filter', () => {
     const json = Buffer.from('null');
     const read = vi.spyOn(json, 'toString');
-    const candidate = new Candidate(json);
+    const candidate = new Candidate(json, 0);
     expect(candidate.whyExcluded({ filter: null })).toBeUndefined();
     expect(read).not.toHaveBeenCalled();
     for (const a of [1, 2]) expect(candidate.whyExcluded({ filter: { a } })).toBe('FILTERED_OUT');

@@ -2,7 +2,7 @@ import type { Queryable } from '#database/database.js';
 import { loadBodies } from '#database/statements/bodies.js';
 import type { StoredEvent } from '#database/statements/missed.js';
 import type { StoredOptions } from '#domain/endpoint-options.js';
-import { Candidate, needsData } from '#domain/selection.js';
+import { Candidate, isTooEarly, needsData } from '#domain/selection.js';
 
 const MOST_BYTES_READ = 8 * 1024 * 1024;
 
@@ -28,9 +28,10 @@ export async function selectEvents(
   const toRead = judged.filter(isRead);
   const bodies = toRead.length > 0 ? await loadBodies(transaction, toRead) : undefined;
 
-  const wanted = judged.filter(({ eventSeq }) => {
+  const wanted = judged.filter(({ eventSeq, occurredAtMs }) => {
     const data = bodies?.get(eventSeq)?.data;
-    return (needsData(options) && !data) || !new Candidate(data).whyExcluded(options);
+    if (needsData(options) && !data) return !isTooEarly(options, occurredAtMs);
+    return !new Candidate(data, occurredAtMs).whyExcluded(options);
   });
   return { wanted, end };
 }
