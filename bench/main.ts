@@ -3,6 +3,7 @@ import { Argument, Command } from 'commander';
 import { z } from 'zod';
 import { startRig } from './rig.js';
 import { flowWorkloads } from './flow.js';
+import { importWorkloads } from './import.js';
 import { isolationWorkloads } from './isolation.js';
 import { listWorkloads } from './lists.js';
 import { outboxWorkloads } from './outbox.js';
@@ -18,6 +19,7 @@ const workloads = {
   ...sourceWorkloads,
   ...listWorkloads,
   ...outboxWorkloads,
+  ...importWorkloads,
   ...portalWorkloads,
 };
 

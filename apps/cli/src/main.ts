@@ -59,6 +59,15 @@ program
   .action(async () => (await import('./rekey/rekey.js')).rekey());
 
 program
+  .command('import')
+  .description('create workspaces and endpoints, with their existing secrets')
+  .argument('[file]', 'JSON Lines or CSV; standard input when absent or -')
+  .option('--dry-run', 'report what would be created, and change nothing', false)
+  .action(async (file: string | undefined, { dryRun }: { dryRun: boolean }) =>
+    (await import('./import/import.js')).importCommand(file, dryRun),
+  );
+
+program
   .command('listen')
   .description('receive webhooks on this machine, verify them and print them')
   .option('--port <port>', 'the port to listen on (default: PORT, or 4000)')

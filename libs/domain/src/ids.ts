@@ -16,6 +16,11 @@ export function deliveryId(recordTimeMs: number, eventId: string, endpointId: st
 /** The time that `deliveryId` was given. Unlike `timeOfId` it checks nothing, being called for each delivery. */
 export const recordTimeOf = (delivery: string): number => parseInt(delivery.slice(4, 15), 16);
 
+/** The same in each import, so that a repeat finds the endpoint whatever has been done to it since. */
+export function importedEndpointId(workspaceId: string, url: string): string {
+  return `whe_${hash('sha256', `${workspaceId} ${url}`).slice(0, 32)}`;
+}
+
 export interface RecordIdentity {
   topic: string;
   partition: number;

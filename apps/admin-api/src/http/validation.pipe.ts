@@ -8,10 +8,19 @@ import { parseJsonBody } from './json-body.js';
 export class ValidationPipe implements PipeTransform {
   transform(value: unknown, { schema, type, data: name }: ArgumentMetadata): unknown {
     if (!(schema instanceof z.ZodType)) return value;
-    const result = schema.safeParse(decode(value, type), { error: describeIssue });
-    if (result.success) return result.data;
-    throw Problem.inFields(fieldErrors(result.error.issues, name ?? type));
+    return checked(schema, decode(value, type), name ?? type);
   }
+}
+
+/** `whole` names the value in an error that is about no part of it. */
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  whole: string,
+): z.output<Schema> {
+  const result = schema.safeParse(value, { error: describeIssue });
+  if (result.success) return result.data;
+  throw Problem.inFields(fieldErrors(result.error.issues, whole));
 }
 
 function decode(value: unknown, type: ArgumentMetadata['type']): unknown {

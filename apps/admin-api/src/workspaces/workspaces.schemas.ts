@@ -32,6 +32,7 @@ const fields = {
   locale: z.enum(locales),
   endpointLimit: z.int().min(0).max(100_000),
 };
+export { fields as workspaceFields };
 
 export const workspaceResponseSchema = z
   .object({ id: z.string(), ...fields, ...timestampFields })

@@ -32,6 +32,9 @@ export class EventSplitter {
   private place: 'outside' | 'array start' | 'after element' | 'after comma' = 'outside';
   private lastTokenLine = 1;
 
+  /** `noun` is what the messages call a value. */
+  constructor(private readonly noun: 'event' | 'object' = 'event') {}
+
   /** Call it without a chunk at the end of the input. Nothing sensible follows a fault. */
   *split(chunk?: Buffer): Generator<Piece | Fault> {
     if (chunk) this.unread = Buffer.concat([this.unread, chunk]);
@@ -68,10 +71,10 @@ export class EventSplitter {
   private misplacedToken(): string | undefined {
     const next = this.unread[0];
     const endsElement = next === COMMA || next === CLOSE_BRACKET;
-    if (this.place === 'after element' && !endsElement) return 'A comma or ] must follow the event';
-    if (this.place === 'after comma' && endsElement) return 'An event must follow the comma';
+    if (this.place === 'after element' && !endsElement) return `A comma or ] must follow the ${this.noun}`;
+    if (this.place === 'after comma' && endsElement) return `An ${this.noun} must follow the comma`;
     if (this.place === 'outside' && next === COMMA) {
-      return 'Commas between events need [ and ] around them all; JSON Lines has none';
+      return `Commas between ${this.noun}s need [ and ] around them all; JSON Lines has none`;
     }
     return undefined;
   }

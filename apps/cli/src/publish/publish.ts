@@ -5,7 +5,7 @@ import { Publisher } from '#kafka/publisher.js';
 import { readSettings, type Settings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
 import { stopSignal } from '../stop-signal.js';
-import { checkEvents } from './check-events.js';
+import { checkEvents, type CheckedEvent } from './check-events.js';
 import { inputName, readInput } from './input.js';
 import { withProgress } from './progress.js';
 import { Spool } from './spool.js';
@@ -26,7 +26,7 @@ export async function publish(argument: string | undefined): Promise<void> {
   const catalog = DATABASE_URL ? await (await import('./catalog.js')).readCatalog(DATABASE_URL) : undefined;
   if (file === undefined && process.stdin.isTTY) console.error('Type events as JSON, then Ctrl-D.');
 
-  const spool = new Spool();
+  const spool = new Spool<CheckedEvent>(({ key, value }) => value.length + Buffer.byteLength(key));
   try {
     await checkInto(spool, file, catalog);
     if (spool.count === 0) console.error(`There are no events in ${inputName(file)}.`);
@@ -37,7 +37,11 @@ export async function publish(argument: string | undefined): Promise<void> {
   }
 }
 
-async function checkInto(spool: Spool, file: string | undefined, catalog?: Catalog): Promise<void> {
+async function checkInto(
+  spool: Spool<CheckedEvent>,
+  file: string | undefined,
+  catalog?: Catalog,
+): Promise<void> {
   const faults: string[] = [];
   await withProgress(
     (count) => `Checking: ${events(count)}`,
@@ -55,7 +59,10 @@ async function checkInto(spool: Spool, file: string | undefined, catalog?: Catal
   if (faults.length > 0) throw new UserError([...faults, 'Nothing was published.'].join('\n'));
 }
 
-async function send(spool: Spool, settings: Pick<Settings, 'KAFKA_BROKERS' | 'HOOKRAIL_TOPIC_PREFIX'>) {
+async function send(
+  spool: Spool<CheckedEvent>,
+  settings: Pick<Settings, 'KAFKA_BROKERS' | 'HOOKRAIL_TOPIC_PREFIX'>,
+) {
   const cluster = Cluster.fromSettings(settings);
   const topic = cluster.topics.events;
   const publisher = new Publisher(cluster);
