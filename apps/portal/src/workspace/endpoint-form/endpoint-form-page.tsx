@@ -13,6 +13,7 @@ import { useCommonText } from '../../i18n/common';
 import { SecretDialog } from '../secret/secret-dialog';
 import { useWorkspaceText } from '../text';
 import { AuthSection } from './auth-section';
+import { CompatibilitySection } from './compatibility-section';
 import { DestinationSection } from './destination-section';
 import { EventsSection } from './events-section';
 import { FlowSection } from './flow-section';
@@ -94,6 +95,7 @@ function EndpointForm({ endpoint }: { endpoint?: Endpoint }) {
         <AuthSection form={form} />
         <HeadersSection form={form} />
         <FlowSection form={form} />
+        <CompatibilitySection form={form} />
         <Group className="form-footer" justify="flex-end" gap="xs">
           <ActionError error={isBesideFields ? null : save.error} />
           <Button variant="default" component={Link} to={back.to}>

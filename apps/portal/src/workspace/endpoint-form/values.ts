@@ -37,6 +37,9 @@ export function valuesOf(endpoint?: Endpoint) {
     maxInFlight: String(endpoint?.maxInFlight ?? 64),
     rateLimit: String(endpoint?.rateLimit ?? ''),
     ordered: endpoint?.ordered ?? false,
+    format: endpoint?.format ?? 'envelope',
+    signatureProfile: endpoint?.signatureProfile ?? '',
+    deliverFrom: endpoint?.deliverFrom ?? '',
   };
 }
 
@@ -56,6 +59,9 @@ export function bodyOf(values: Values) {
     maxInFlight: Number(values.maxInFlight),
     rateLimit: values.rateLimit ? Number(values.rateLimit) : null,
     ordered: values.ordered,
+    format: values.format,
+    signatureProfile: values.signatureProfile.trim() || null,
+    deliverFrom: values.deliverFrom.trim() || null,
   } satisfies Body<'POST /endpoints'>;
 }
 

@@ -23,6 +23,9 @@ export function Configuration({ endpoint }: { endpoint: Endpoint }) {
           { label: labels.maxInFlight, value: endpoint.maxInFlight },
           { label: labels.rateLimit, value: endpoint.rateLimit ?? t.noLimit },
           { label: labels.ordered, value: endpoint.ordered ? t.on : t.off },
+          { label: labels.format, value: labels.formats[endpoint.format] },
+          { label: labels.signatureProfile, value: endpoint.signatureProfile },
+          { label: labels.deliverFrom, value: endpoint.deliverFrom && <Time value={endpoint.deliverFrom} /> },
           { label: t.created, value: <Time value={endpoint.createdAt} /> },
         ]}
       />

@@ -20,6 +20,7 @@ export const useEventText = defineText(
     data: 'Data',
     asPublished: 'As published',
     reasons: {
+      BEFORE_DELIVER_FROM: 'The event occurred before the time from which the endpoint takes events.',
       ENDPOINT_CREATED_LATER: 'The endpoint was created after this event arrived.',
       ENDPOINT_DISABLED: 'The endpoint was disabled when this event arrived.',
       FILTERED_OUT: 'The event’s data did not match the endpoint’s filter.',
@@ -46,6 +47,7 @@ export const useEventText = defineText(
       data: 'Dados',
       asPublished: 'Como publicado',
       reasons: {
+        BEFORE_DELIVER_FROM: 'O evento ocorreu antes do horário a partir do qual o endpoint recebe eventos.',
         ENDPOINT_CREATED_LATER: 'O endpoint foi criado depois que este evento chegou.',
         ENDPOINT_DISABLED: 'O endpoint estava desativado quando este evento chegou.',
         FILTERED_OUT: 'Os dados do evento não atendiam ao filtro do endpoint.',

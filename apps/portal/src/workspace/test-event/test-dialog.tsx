@@ -1,4 +1,4 @@
-import { Anchor, Button, NativeSelect, Text } from '@mantine/core';
+import { Anchor, Button, Checkbox, NativeSelect, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'react-router';
@@ -18,7 +18,7 @@ import { useWorkspaceText } from '../text';
 import { useTestText } from './text';
 
 export function TestDialog({
-  endpoint: { id, eventTypes },
+  endpoint: { id, eventTypes, format },
   onClose,
 }: {
   endpoint: Endpoint;
@@ -32,8 +32,10 @@ export function TestDialog({
   const [chosen, setChosen] = useState<string>();
   const type =
     chosen ?? names.find((name) => eventTypes.some((pattern) => matchesType(pattern, name))) ?? names[0];
+  const [confirm, setConfirm] = useState(false);
+  const isRaw = format === 'raw';
   const send = useMutation({
-    mutationFn: () => api('POST /endpoints/{id}/test', { path: { id }, body: { type } }),
+    mutationFn: () => api('POST /endpoints/{id}/test', { path: { id }, body: { type, confirm } }),
   });
 
   return (
@@ -51,13 +53,20 @@ export function TestDialog({
           )
         }
       </Loaded>
+      {isRaw && (
+        <Checkbox
+          label={t.confirmRaw}
+          checked={confirm}
+          onChange={(event) => setConfirm(event.currentTarget.checked)}
+        />
+      )}
       <ActionError error={send.error} />
       {send.data && <Result id={send.data.id} />}
       <DialogActions>
         <Button variant="default" onClick={onClose}>
           {close}
         </Button>
-        <Button loading={send.isPending} onClick={() => send.mutate()}>
+        <Button disabled={isRaw && !confirm} loading={send.isPending} onClick={() => send.mutate()}>
           {t.send}
         </Button>
       </DialogActions>
