@@ -166,6 +166,19 @@ describe.concurrent('a source', () => {
     expect((await replay()).body).toMatchObject({ eventId: 'unmapped' });
     const last = await stack.publish({ workspace: (await replay()).body.workspace });
     expect(await idsUpTo(last)).toEqual(['mapped', 'unmapped', last]);
+
+    await put({ workspace: { constant: 'another' } });
+    expect((await replay()).body.detail).toContain('another workspace');
+    await put({ topic: await createTopic(cluster, undefined, 1) });
+    expect((await replay()).body.detail).toContain('another topic');
+  });
+
+  it('stops waiting for a later `from` that is taken back', async () => {
+    const { put, pay, receiver } = await setUp();
+    await put({ from: '2999-01-01T00:00:00Z' });
+    expect((await put()).from).toBeNull();
+    await pay('at-once');
+    await receiver.waitFor('at-once');
   });
 
   it('shares a topic with another, and reads nothing once deleted', async () => {

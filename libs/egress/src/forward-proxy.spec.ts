@@ -11,7 +11,12 @@ import { NameResolver } from './name-resolver.js';
 afterEach(() => void vi.restoreAllMocks());
 
 /** Posts by a stub resolver and a proxy that connects to nothing. Without a status, the proxy is frozen. */
-async function post(addresses: string[], status?: number, timeoutMs = 60_000) {
+async function post(
+  addresses: string[],
+  status?: number,
+  timeoutMs = 60_000,
+  odd?: { to: string; treat: (socket) => void },
+) {
   vi.spyOn(NameResolver.prototype, 'resolve').mockResolvedValue(addresses);
   const asked: string[] = [];
   let connections = 0;
@@ -20,7 +25,8 @@ async function post(addresses: string[], status?: number, timeoutMs = 60_000) {
     .on('connect', ({ url }, socket) => {
       asked.push(url!);
       socket.on('error', () => {});
-      if (status) socket.end(`HTTP/1.1 ${status} No\r\n\r\n`);
+      if (url === odd?.to) odd!.treat(socket);
+      else if (status) socket.end(`HTTP/1.1 ${status} No\r\n\r\n`);
     });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
@@ -48,6 +54,16 @@ it('does not turn to the proxy for a name that the guard refuses', async () => {
 
 it('asks for each permitted address in turn, and for no other', { timeout: 30_000 }, async () => {
   expect((await post(['127.0.0.3', '127.0.0.2', '::1'], 502)).asked).toEqual(['127.0.0.2:443', '[::1]:443']);
+});
+
+it('goes on to the next address when one stays silent', { timeout: 30_000 }, async () => {
+  const { asked } = await post(['127.0.0.2', '::1'], 502, 60_000, { to: '127.0.0.2:443', treat() {} });
+  expect(asked).toEqual(['127.0.0.2:443', '[::1]:443']);
+});
+
+it('spends an attempt when a working proxy hangs up on one destination', { timeout: 30_000 }, async () => {
+  const hangUp = { to: '127.0.0.2:443', treat: (socket) => socket.destroy() };
+  expect((await post(['127.0.0.2'], 502, 60_000, hangUp)).answer).toMatchObject({ kind: 'unreachable' });
 });
 
 it('stays unready after a refusal that only tunnels get', { timeout: 30_000 }, async () => {

@@ -7,6 +7,8 @@ import type { ProxyAddress } from '#runtime/proxy-settings.js';
 const PROBE_TIMEOUT_MS = 3000;
 /** Waiting deliveries try again each second, so a refusal that still matters is never this old. */
 const REFUSAL_LASTS_MS = 10_000;
+/** While other addresses remain, one that is silent must not use up the attempt. */
+const ADDRESS_TIMEOUT_MS = 2000;
 /** tinyproxy answers wrong credentials with 401. */
 const REFUSES_LOGIN = new Set([401, 407]);
 const REFUSAL = 'The egress proxy refuses the credentials in HOOKRAIL_EGRESS_PROXY';
@@ -26,10 +28,12 @@ export class ForwardProxy {
 
   /** A tunnel to the first of the addresses that the proxy can reach. */
   async tunnel(addresses: string[], port: number, signal: AbortSignal): Promise<Socket> {
-    let lastStatus = 0;
+    let lastStatus: number | undefined;
     for (const address of addresses) {
       const path = `${isIPv6(address) ? `[${address}]` : address}:${port}`;
-      const { status, socket } = await this.ask({ method: 'CONNECT', path, signal }, { host: path });
+      const answer = await this.connect(path, signal, address === addresses.at(-1));
+      if (!answer) continue;
+      const { status, socket } = answer;
       const isRefused = REFUSES_LOGIN.has(status);
       this.refusedAt = isRefused ? performance.now() : -Infinity;
       if (status >= 200 && status < 300) return socket;
@@ -38,7 +42,7 @@ export class ForwardProxy {
       lastStatus = status;
     }
     const fault = lastStatus === 403 ? 'does not allow this destination' : 'could not connect';
-    throw new TunnelError(`The sender's proxy ${fault} (${lastStatus})`);
+    throw new TunnelError(`The sender's proxy ${fault} (${lastStatus ?? 'no answer'})`);
   }
 
   /** Throws unless the proxy answers now. Callers share one request. */
@@ -50,6 +54,23 @@ export class ForwardProxy {
     // Some proxies check credentials only when asked for a tunnel.
     if (performance.now() - this.refusedAt < REFUSAL_LASTS_MS) throw new ProxyError(REFUSAL);
     await this.assertAnswering();
+  }
+
+  /** Returns nothing if a proxy that works hangs up on this destination, or stays silent about it. */
+  private async connect(path: string, attempt: AbortSignal, isLast: boolean) {
+    const patience = new AbortController();
+    const timer = isLast ? undefined : setTimeout(() => patience.abort(), ADDRESS_TIMEOUT_MS);
+    try {
+      const signal = AbortSignal.any([attempt, patience.signal]);
+      return await this.ask({ method: 'CONNECT', path, signal }, { host: path });
+    } catch (error) {
+      if (attempt.aborted || !(patience.signal.aborted || (error as Error).cause === 'ECONNRESET'))
+        throw error;
+      await this.assertAnswering();
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   /** Asks about the proxy itself. Even an error status shows that it is there. */
@@ -80,7 +101,7 @@ export class ForwardProxy {
         .on('response', answered)
         .on('error', ({ code, name }: NodeJS.ErrnoException) => {
           const cause = name === 'AbortError' ? 'ETIMEDOUT' : (code ?? name);
-          reject(new ProxyError(`The egress proxy does not answer (${cause})`));
+          reject(new ProxyError(`The egress proxy does not answer (${cause})`, { cause }));
         })
         .end();
     });

@@ -85,6 +85,8 @@ export class RejectedEventsService {
     if (row.isTruncated) throw unusable('It was too large, and is kept cut short');
 
     const read = usable(row.source ? await this.readBySource(row, row.source) : readEvent(value));
+    if (row.replayedAt && row.workspaceId !== read.workspace)
+      throw unusable('It was replayed for another workspace');
     // What the record left out comes from the record itself, so that every replay is the same event.
     const ownId = read.id ?? recordId('evt', { topic, partition, offset, timestamp, value }, row.source);
     // A source may have been changed to read another id since the last replay.
@@ -100,8 +102,8 @@ export class RejectedEventsService {
   }
 
   private async readBySource(row: RejectedEventEntity, source: string): Promise<Event | Rejection> {
-    const mapper = await this.sources.findMapper(source);
-    if (!mapper) throw unusable(`Its source ${source} has been deleted`);
+    const mapper = await this.sources.findMapper(source, row.topic);
+    if (!mapper) throw unusable(`Its source ${source} has been deleted, or reads another topic`);
     const read = mapper.read({
       key: row.key ?? null,
       value: row.body ?? null,

@@ -38,7 +38,8 @@ export class SourcesService {
       await lockSource(connection, name);
       const known = await sources.findOneBy({ name });
       if (known?.topic === topic && (from === undefined || from === known.startsAt?.getTime())) {
-        await sources.save({ name, mapping });
+        const isWaitCalledOff = from === undefined && known.startsLater;
+        await sources.save({ name, mapping, ...(isWaitCalledOff && { startsAt: null, startsLater: false }) });
       } else {
         const id = newId('src');
         const startsAt = from === undefined ? null : new Date(from);
@@ -78,8 +79,8 @@ export class SourcesService {
     return { records: records.map((record) => toReading(name, record, mapper.read(record), catalog)) };
   }
 
-  async findMapper(name: string): Promise<RecordMapper | undefined> {
-    const source = await this.sources.findOneBy({ name });
+  async findMapper(name: string, topic: string): Promise<RecordMapper | undefined> {
+    const source = await this.sources.findOneBy({ name, topic });
     return source ? new RecordMapper(source.mapping) : undefined;
   }
 

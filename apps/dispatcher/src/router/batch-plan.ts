@@ -134,6 +134,8 @@ export class BatchPlan {
       ...record,
       ...rejection,
       record,
+      // A source can read the record again, and erasing that event has to find this copy.
+      eventId: rejection.eventId ?? (this.source && recordId('evt', record, this.source)),
       id: recordId('rej', record, this.source),
       source: this.source,
       headers: this.source && packHeaders(record),
