@@ -17,6 +17,12 @@ const EVENTS = `
   insert into hookrail.events (seq, created_at, occurred_at, workspace_id, id, type, digest)
   select seq, created_at, created_at, $1, event_id, type, '' from row`;
 
+/** Or the database would still be writing the rows out while the next figure is taken. */
+async function settle(stack: Stack): Promise<void> {
+  await stack.sql('vacuum analyze');
+  await stack.sql('checkpoint');
+}
+
 export async function seedLog(
   stack: Stack,
   workspace: string,
@@ -39,7 +45,7 @@ export async function seedLog(
      from row`,
     [workspace, from, to, newest],
   );
-  await stack.sql('vacuum analyze');
+  await settle(stack);
 }
 
 /** Deliveries that have failed once and are due again in an hour. They are never sent, so they get no body. */
@@ -51,5 +57,5 @@ export async function seedRetries(stack: Stack, workspace: string, count: number
      from (${ROWS}) row`,
     [workspace, 1, count, new Date()],
   );
-  await stack.sql('vacuum analyze');
+  await settle(stack);
 }
