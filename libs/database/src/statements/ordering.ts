@@ -6,7 +6,7 @@ import type { Pointer } from '#domain/pointer.js';
 import type { Pool, Queryable } from '../database.js';
 import { statement } from '../statement.js';
 import { lockEndpoints } from './health.js';
-import { AS_POINTER, NOW } from './sql.js';
+import { AS_POINTER, NOW, asksForOrder } from './sql.js';
 
 const RELEASE_CHUNK = 1000;
 
@@ -62,9 +62,9 @@ export async function holdLines(transaction: Queryable, endpoint: string): Promi
 }
 
 const RELEASABLE = `
-  select endpoint.id, held_from as "heldFrom", options @> '{"ordered":true}' as "isOrdered"
+  select endpoint.id, held_from as "heldFrom", ${asksForOrder('options')} as "isOrdered"
   from hookrail.endpoint_health join hookrail.endpoints endpoint on endpoint.id = endpoint_id
-  where held_from is not null and not (options @> '{"ordered":true}' and exists (
+  where held_from is not null and not (${asksForOrder('options')} and exists (
     select from hookrail.jobs
     where endpoint_id = endpoint.id and status = 'RUNNING' and kind = 'catchUp' and not is_dry_run
   ))`;

@@ -3,7 +3,7 @@ import type { JobKind } from '#domain/jobs.js';
 import type { Pointer } from '#domain/pointer.js';
 import type { Queryable } from '../database.js';
 import { promoteHeads } from './ordering.js';
-import { AS_POINTER, NOW, spanOf } from './sql.js';
+import { AS_POINTER, NOW, asksForOrder, spanOf } from './sql.js';
 
 export interface Arrival {
   eventSeq: number;
@@ -78,7 +78,7 @@ export async function reopenDeliveries(
        coalesce((counts -> given.id -> 0)::int, 0), coalesce((counts -> given.id -> 1)::int, 0), bytes, position, epoch,
        ${cause !== 'resend'}, is_ordered, case when not is_ordered then ${NOW} end
      from given, counts, hookrail.endpoints endpoint,
-       lateral (select options @> '{"ordered":true}' and "orderingKey" is not null as is_ordered) kind
+       lateral (select ${asksForOrder('options')} and "orderingKey" is not null as is_ordered) kind
      where endpoint.id = $1
      ${AS_POINTER}`,
     [

@@ -24,3 +24,6 @@ export const spanOf = (timesMs: number[]): [Date, Date] => [
 /** SQL for whether an event's bodies were erased on request. */
 export const isErased = (seq: string): string =>
   `coalesce((select true from hookrail.erased_events where event_seq = ${seq}), false)`;
+
+/** SQL for whether an endpoint's options ask for order. */
+export const asksForOrder = (options: string): string => `${options} @> '{"ordered":true}'`;
