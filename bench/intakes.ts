@@ -1,6 +1,7 @@
 import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { Pool } from 'undici';
-import { Publisher } from '#kafka/publisher.js';
+import type { Cluster } from '#kafka/cluster.js';
+import { Publisher, type OutgoingRecord } from '#kafka/publisher.js';
 import { TYPE, type Stack } from '../test/support/stack.js';
 
 export interface BenchEvent {
@@ -61,22 +62,23 @@ export function bareIntake(receiver: string): Intake {
   };
 }
 
-export function kafkaIntake({ cluster, topics }: Stack): Intake {
+/** Straight to Kafka, with each event as the record that `toRecord` makes of it. */
+export function topicIntake(cluster: Cluster, toRecord: (event: BenchEvent) => OutgoingRecord): Intake {
   const publisher = new Publisher(cluster);
   return {
     eventsPerCall: 200,
     callsAtOnce: 1,
-    publish: (events) =>
-      publisher.publish(
-        events.map((event) => ({
-          topic: topics.events,
-          key: event.workspace,
-          value: Buffer.from(asRecord(event)),
-        })),
-      ),
+    publish: (events) => publisher.publish(events.map(toRecord)),
     close: () => publisher.close(),
   };
 }
+
+export const kafkaIntake = ({ cluster, topics }: Stack): Intake =>
+  topicIntake(cluster, (event) => ({
+    topic: topics.events,
+    key: event.workspace,
+    value: Buffer.from(asRecord(event)),
+  }));
 
 export function httpIntake({ api, env }: Stack): Intake {
   const http = poster(api.url);

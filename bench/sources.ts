@@ -1,7 +1,6 @@
-import { Publisher } from '#kafka/publisher.js';
 import { createTopic } from '../test/support/existing-topics.js';
 import { TYPE, type Stack } from '../test/support/stack.js';
-import type { Intake } from './intakes.js';
+import { topicIntake, type Intake } from './intakes.js';
 import type { Workload } from './workload.js';
 
 /** A source on a new topic with as many partitions as the events topic. */
@@ -17,21 +16,12 @@ async function sourceIntake({ cluster, topics, ok }: Stack): Promise<Intake> {
       data: { pointer: '/payment' },
     },
   });
-  const publisher = new Publisher(cluster);
-  return {
-    eventsPerCall: 200,
-    callsAtOnce: 1,
-    publish: (events) =>
-      publisher.publish(
-        events.map(({ id, workspace, data }) => ({
-          topic,
-          key: workspace,
-          headers: { tenant: workspace },
-          value: Buffer.from(`{"kind":"${TYPE}","meta":{"id":"${id}"},"payment":${data}}`),
-        })),
-      ),
-    close: () => publisher.close(),
-  };
+  return topicIntake(cluster, ({ id, workspace, data }) => ({
+    topic,
+    key: workspace,
+    headers: { tenant: workspace },
+    value: Buffer.from(`{"kind":"${TYPE}","meta":{"id":"${id}"},"payment":${data}}`),
+  }));
 }
 
 export const sourceWorkloads: Record<string, Workload> = {
