@@ -2,13 +2,11 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
-import { BodyHandover } from './body-handover.js';
 import { Clock } from './clock.js';
 import { HousekeepingModule } from './housekeeping/housekeeping.module.js';
 import { LadderModule } from './ladder/ladder.module.js';
 import { PointerPost } from './pointer-post.js';
 import { PointerTopics } from './pointer-topics.js';
-import { RightOfWay } from './right-of-way.js';
 import type { Role } from './roles.js';
 import { RouterModule } from './router/router.module.js';
 import { SenderModule } from './sender/sender.module.js';
@@ -34,16 +32,14 @@ export class DispatcherModule {
       global: true,
       imports: roles.map((role) => moduleByRole[role]),
       providers: [
-        BodyHandover,
         Clock,
         PointerPost,
         PointerTopics,
-        RightOfWay,
         { provide: Database, useValue: database },
         { provide: Cluster, useValue: cluster },
         { provide: Publisher, useValue: publisher },
       ],
-      exports: [BodyHandover, Clock, RightOfWay, Database, Cluster, Publisher, PointerPost],
+      exports: [Clock, Database, Cluster, Publisher, PointerPost],
     };
   }
 }

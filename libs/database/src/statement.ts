@@ -14,18 +14,24 @@ export class Parameters<Input> {
     return this.value(`${type}[]`, (input) => binaryArray(type, read(input)));
   }
 
-  /** Objects as a table with a column for each field named, and `ordinal` counting from 1. */
+  /**
+   * Objects as a table, with `ordinal` counting from 1. A column is a field of that name, or has a function
+   * that reads it.
+   */
   table<Row>(
     alias: string,
     read: (input: Input) => readonly Row[],
     fields: { [Field in keyof Row]?: SqlType },
+    derived: Record<string, [SqlType, (row: Row) => unknown]> = {},
   ): string {
-    const columns = Object.entries(fields) as [keyof Row & string, SqlType][];
-    const arrays = columns.map(([field, type]) =>
-      this.array(type, (input) => read(input).map((row) => row[field])),
-    );
-    const names = columns.map(([field]) => `"${field}"`);
-    return `unnest(${arrays.join(', ')}) with ordinality ${alias} (${names.join(', ')}, ordinal)`;
+    const plain = Object.entries(fields) as [keyof Row & string, SqlType][];
+    const columns = [
+      ...plain.map(([name, type]) => [name, [type, (row: Row) => row[name]]] as const),
+      ...Object.entries(derived),
+    ].map(([name, [type, valueOf]]) => ({ name, array: this.array(type, (input) => read(input).map(valueOf)) }));
+    // In the select list, unnest streams. After "from" it would first copy each array into a table of its own.
+    const unnested = columns.map(({ name, array }) => `unnest(${array}) as "${name}"`);
+    return `(select ${unnested.join(', ')}, generate_series(1, cardinality(${columns[0]!.array})) as ordinal) ${alias}`;
   }
 }
 

@@ -8,11 +8,18 @@ export interface EnvelopeFields {
   isTest: boolean;
 }
 
+let last = { ms: NaN, text: '' };
+
+/** Deliveries come in runs with one time, and printing it costs as much as the rest of the envelope. */
+function printTime(ms: number): string {
+  if (ms !== last.ms) last = { ms, text: new Date(ms).toISOString() };
+  return last.text;
+}
+
 /** The request body. It is rebuilt for each attempt and for the log, so its form must never change. */
 export function envelope({ id, eventId, type, occurredAtMs, isTest }: EnvelopeFields, data: Buffer): Buffer {
   const event = `"eventId":${JSON.stringify(eventId)},"type":${JSON.stringify(type)}`;
-  const occurredAt = new Date(occurredAtMs).toISOString();
-  const head = `{"id":"${id}",${event},"occurredAt":"${occurredAt}","test":${isTest},"data":`;
+  const head = `{"id":"${id}",${event},"occurredAt":"${printTime(occurredAtMs)}","test":${isTest},"data":`;
   // Ids and types are ASCII.
   const body = Buffer.allocUnsafe(head.length + data.length + 1);
   body.set(data, body.write(head, 'latin1'));

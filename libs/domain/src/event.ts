@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { NestingError, childSpans, members, skipSpace, withoutByteOrderMark } from './json-spans.js';
+import { NestingError, childSpans, members, skipSpace, valueAt, withoutByteOrderMark, type Span } from './json-spans.js';
+import { checkJson } from './json-syntax.js';
 import {
   eventIdSchema,
   eventTypeSchema,
@@ -53,43 +53,56 @@ export const eventFieldsSchema = z.object({
   data: z.unknown().nonoptional(),
 });
 
+type FieldName = keyof typeof eventFieldsSchema.shape;
+const fieldNames = Object.keys(eventFieldsSchema.shape) as FieldName[];
+const OPEN_BRACE = 0x7b;
+
 export const isRejection = (result: object): result is Rejection => 'reason' in result;
 
 export function readEvent(record: Buffer | null): Event | Rejection {
   if (!record) return { reason: 'INVALID_JSON', message: 'The record has no value' };
   if (record.length > MAX_EVENT_BYTES) return tooLarge(record);
-  if (!isUtf8(record)) return { reason: 'INVALID_JSON', message: 'The event is not UTF-8 text' };
 
   const json = withoutByteOrderMark(record);
-  let children, parsed: unknown;
+  let children;
   try {
-    children = childSpans(json, skipSpace(json, 0));
-    parsed = JSON.parse(json.toString());
+    children = checkJson(json);
   } catch (error) {
     return unreadable(error as Error);
   }
-
-  const fields = eventFieldsSchema.safeParse(parsed);
-  if (!fields.success) return invalidField(parsed, fields.error.issues[0]!);
-
-  // Parsers disagree on which of two equal names counts, so one could send data to the wrong workspace.
-  const spans = new Map<string, { start: number; end: number }>();
-  for (const [name, span] of members(json, children)) {
-    if (spans.has(name) && Object.hasOwn(eventFieldsSchema.shape, name)) {
-      return { reason: 'INVALID_FIELD', field: name, message: `${name} is given twice`, ...labels(parsed) };
-    }
-    spans.set(name, span);
+  if (json[skipSpace(json, 0)] !== OPEN_BRACE) {
+    return { reason: 'INVALID_FIELD', message: 'The event must be a JSON object' };
   }
-  const { id, workspace, type, occurredAt, orderingKey } = fields.data;
-  const { start, end } = spans.get('data')!;
+
+  const { given, repeated } = fieldsOf(json, children);
+  const fields = eventFieldsSchema.safeParse(given);
+  if (!fields.success) return invalidField(given, fields.error.issues[0]!);
+  // Parsers disagree on which of two equal names counts, so one could send data to the wrong workspace.
+  if (repeated) {
+    return { reason: 'INVALID_FIELD', field: repeated, message: `${repeated} is given twice`, ...labels(given) };
+  }
+  const { id, workspace, type, occurredAt, orderingKey, data } = fields.data;
   return {
     id: id ?? undefined,
     workspace,
     type,
     occurredAt: occurredAt ?? undefined,
     orderingKey: orderingKey ?? undefined,
-    data: json.subarray(start, end),
+    data: data as Buffer,
   };
+}
+
+/** The members that are an event's fields: `data` as its bytes, and the others as their values. */
+function fieldsOf(json: Buffer, children: Span[]) {
+  const given: Partial<Record<FieldName, unknown>> = {};
+  let repeated: FieldName | undefined;
+  for (const [name, span] of members(json, children)) {
+    const field = fieldNames.find((known) => known === name);
+    if (!field) continue;
+    if (field in given) repeated ??= field;
+    given[field] = field === 'data' ? json.subarray(span.start, span.end) : valueAt(json, span);
+  }
+  return { given, repeated };
 }
 
 export function rejectEvent(event: Event, why: Pick<Rejection, 'reason' | 'message' | 'field'>): Rejection {
@@ -110,12 +123,10 @@ export function tooLarge(record: Buffer, known = leadingLabels(record)): Rejecti
 
 export function unreadable(error: Error): Rejection {
   if (error instanceof NestingError) return { reason: 'TOO_DEEP', message: error.message };
-  const where = / at position \d+/.exec(error.message)?.[0] ?? '';
-  return { reason: 'INVALID_JSON', message: `The event is not valid JSON${where}` };
+  return { reason: 'INVALID_JSON', message: `The event ${error.message}` };
 }
 
 function invalidField(parsed: unknown, issue: z.core.$ZodIssue): Rejection {
-  if (issue.path.length === 0) return { reason: 'INVALID_FIELD', message: 'The event must be a JSON object' };
   const field = String(issue.path[0]);
   const isMissing = (parsed as Record<string, unknown>)[field] === undefined;
   const fault = isMissing
@@ -135,18 +146,11 @@ export function labels(parsed: unknown): Pick<Rejection, 'workspace' | 'eventId'
   };
 }
 
-/** The labels of a record too large to parse, from its short top-level members. */
+/** The labels of a record too large to parse, which may be cut short. */
 function leadingLabels(record: Buffer): ReturnType<typeof labels> {
   try {
     const json = withoutByteOrderMark(record);
-    const short = members(json, childSpans(json, skipSpace(json, 0))).filter(
-      ([, at]) => at.end - at.start < 2048,
-    );
-    return labels(
-      Object.fromEntries(
-        short.map(([name, at]) => [name, JSON.parse(json.toString('utf8', at.start, at.end))]),
-      ),
-    );
+    return labels(fieldsOf(json, childSpans(json, skipSpace(json, 0))).given);
   } catch {
     return {};
   }

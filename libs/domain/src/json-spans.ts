@@ -1,6 +1,7 @@
 /**
  * Finds where JSON values lie in bytes, so that they can be passed on untouched: parsing and printing
- * them again would round big integers, drop the zero of `10.50` and reorder keys. Nothing here validates.
+ * them again would round big integers, drop the zero of `10.50` and reorder keys. `json-syntax.ts` validates;
+ * nothing here does, so that text which is broken or cut short can be taken apart too.
  */
 
 export const MAX_NESTING = 128;
@@ -77,13 +78,17 @@ export function childSpans(json: Buffer, start: number, maxNesting = MAX_NESTING
   return spans;
 }
 
+/** Parses one value. Most are strings without escapes, which need no parser. */
+export function valueAt(json: Buffer, { start, end }: Span): unknown {
+  const text = json.toString('utf8', start, end);
+  return json[start] === QUOTE && !text.includes('\\') ? text.slice(1, -1) : JSON.parse(text);
+}
+
 /** The members of a valid JSON object, from its child spans: each name with its value's own bytes. */
 export function members(json: Buffer, children: Span[]): [name: string, value: Span][] {
   const found: [string, Span][] = [];
   for (let index = 1; index < children.length; index += 2) {
-    const { start, end } = children[index - 1]!;
-    const name = json.toString('utf8', start + 1, end - 1);
-    found.push([name.includes('\\') ? (JSON.parse(`"${name}"`) as string) : name, children[index]!]);
+    found.push([valueAt(json, children[index - 1]!) as string, children[index]!]);
   }
   return found;
 }

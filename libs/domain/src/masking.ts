@@ -37,6 +37,7 @@ export class Masker {
 
   /** The first `limit` bytes as storable text, with every secret that starts within them masked. */
   excerpt(bytes: Buffer, limit: number): string {
+    if (bytes.length < this.shortest && bytes.length <= limit) return storable(bytes.toString(), limit);
     let text = '';
     let at = 0;
     for (const [start, end] of this.find(bytes.subarray(0, limit + this.lookAheadBytes))) {
@@ -45,12 +46,17 @@ export class Masker {
       at = Math.max(at, end);
     }
     if (at < limit) text += bytes.toString('utf8', at, characterStart(bytes, limit));
-    return cut(text.replaceAll('\0', '\uFFFD'), limit);
+    return storable(text, limit);
+  }
+
+  /** The same for text that holds a byte in each character, as a header does. */
+  excerptOfText(text: string, limit: number): string {
+    const isHarmless = text.length < this.shortest && text.length <= limit && !/[^ -~]/.test(text);
+    return isHarmless ? text : this.excerpt(Buffer.from(text, 'latin1'), limit);
   }
 
   private find(bytes: Buffer): [start: number, end: number][] {
     const found: [number, number][] = [];
-    if (bytes.length < this.shortest) return found;
     let matches = 0;
     for (const reading of readingsOf(bytes.toString('latin1'))) {
       const { text } = reading;
@@ -81,7 +87,8 @@ function characterStart(bytes: Buffer, at: number): number {
 }
 
 /** Masks and replacement characters can be longer than what they stand for. */
-function cut(text: string, limit: number): string {
+function storable(raw: string, limit: number): string {
+  const text = raw.replaceAll('\0', '\uFFFD');
   if (text.length * 3 <= limit) return text;
   const bytes = Buffer.from(text);
   return bytes.toString('utf8', 0, characterStart(bytes, limit));

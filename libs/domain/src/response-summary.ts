@@ -24,11 +24,12 @@ export function summariseResponse(
   const masker = cookies
     ? endpointMasker.and([cookies].flat().slice(0, MOST_COOKIES).map(cookieValue))
     : endpointMasker;
-  const show = (text: string) => masker.excerpt(Buffer.from(text, 'latin1'), HEADER_BYTES);
-  const kept = Object.keys(headers)
-    .filter((name) => !UNINFORMATIVE.has(name))
-    .slice(0, MOST_HEADERS)
-    .map((name) => [show(name), SENSITIVE.test(name) ? MASK : show(String(headers[name]))] as const);
+  const kept: [string, string][] = [];
+  for (const name in headers) {
+    if (UNINFORMATIVE.has(name)) continue;
+    const value = SENSITIVE.test(name) ? MASK : masker.excerptOfText(String(headers[name]), HEADER_BYTES);
+    if (kept.push([masker.excerptOfText(name, HEADER_BYTES), value]) === MOST_HEADERS) break;
+  }
   return { headers: Object.fromEntries(kept), body: masker.excerpt(body, EXCERPT_BYTES) };
 }
 

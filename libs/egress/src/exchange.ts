@@ -48,7 +48,15 @@ export class Exchange {
     const leftMs = Math.max(1, request.timeoutMs - Math.floor(request.spentMs ?? 0));
     this.deadline = setTimeout(() => overdue.add(() => this.timeOut()), leftMs);
     this.connection = pool.take(request);
-    this.send();
+  }
+
+  send(): void {
+    const { url, headers, body } = this.request;
+    this.connection.awaitsStatus = true;
+    this.connection.client.dispatch(
+      { method: 'POST', path: url.pathname + url.search, headers, body },
+      this satisfies Dispatcher.DispatchHandler,
+    );
   }
 
   onRequestStart(): void {}
@@ -87,15 +95,6 @@ export class Exchange {
     if (isOwnFault(error)) this.onAnswer(error);
     else
       this.onAnswer({ kind: 'unreachable', ...describeFailure(error, this.request.identity !== undefined) });
-  }
-
-  private send(): void {
-    const { url, headers, body } = this.request;
-    this.connection.awaitsStatus = true;
-    this.connection.client.dispatch(
-      { method: 'POST', path: url.pathname + url.search, headers, body },
-      this satisfies Dispatcher.DispatchHandler,
-    );
   }
 
   private timeOut(): void {

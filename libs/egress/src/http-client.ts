@@ -1,28 +1,21 @@
-import { Axios, type AxiosAdapter, type AxiosResponse } from 'axios';
 import { ConnectionPool } from './connection-pool.js';
 import { Destinations, type EgressSettings } from './destinations.js';
 import { Exchange, type Answer, type OnAnswer, type OutgoingRequest } from './exchange.js';
 import { LONGEST_LOOKUP_MS } from './name-resolver.js';
 
 /**
- * Every request to a customer's server goes through here. axios runs bare, over an adapter that calls
- * undici: its stock adapter costs four times the CPU, and has no deadline for a whole response.
+ * Every request to a customer's server goes through here, to undici. Token requests come by way of axios.
+ * Deliveries do not: its stock adapter costs four times the CPU, and even its core adds a twentieth.
  */
 export class HttpClient {
   private readonly destinations: Destinations;
   private readonly pool: ConnectionPool;
-  private readonly axios: Axios;
   private isDnsDown = false;
   private dnsLastDownAt = -Infinity;
 
   constructor(settings: EgressSettings, maxSockets: number) {
     this.destinations = new Destinations(settings);
     this.pool = new ConnectionPool(this.destinations, maxSockets);
-    const adapter: AxiosAdapter = (config) => {
-      const { request, onAnswer } = config.data as Opaque;
-      return Promise.resolve({ data: new Exchange(this.pool, request, onAnswer) } as AxiosResponse);
-    };
-    this.axios = new Axios({ adapter });
   }
 
   /**
@@ -37,7 +30,7 @@ export class HttpClient {
         proxy.assertAnswering().then(() => onAnswer(answer), onAnswer);
       else onAnswer(answer);
     };
-    this.axios.request({ method: 'post', data: new Opaque(request, unlessOwnFault) }).catch(onAnswer);
+    new Exchange(this.pool, request, unlessOwnFault).send();
   }
 
   /** Throws while the outage of DNS that a request ran into goes on. */
@@ -76,11 +69,3 @@ const isDnsFailure = (answer: Answer | Error) =>
 /** A proxy that dies or freezes looks just like a receiver that does. */
 const mayBeProxyFailure = (answer: Answer | Error) =>
   !(answer instanceof Error) && answer.kind === 'unreachable' && answer.code !== 'ADDRESS_FORBIDDEN';
-
-/** axios copies plain objects deeply, and drops headers that are named like HTTP methods. */
-class Opaque {
-  constructor(
-    readonly request: OutgoingRequest,
-    readonly onAnswer: OnAnswer,
-  ) {}
-}

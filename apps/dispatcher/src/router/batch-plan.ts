@@ -17,7 +17,7 @@ import type { FetchedRecord } from '#kafka/group-member.js';
 import type { EventResult } from '../metrics.js';
 import type { RoutingView } from './subscriptions.js';
 
-const MOST_DELIVERIES = 5000;
+const MOST_DELIVERIES = 1000;
 const MOST_KEY_BYTES = 1024;
 
 export interface ReadRecord {
@@ -25,21 +25,15 @@ export interface ReadRecord {
   content: Event | Rejection | Ignored;
 }
 
-type PlannedDelivery = NewDelivery & { partition: number };
-
 const eventKey = ({ workspace, id }: { workspace: string; id: string }): string => `${workspace} ${id}`;
 
 /** Decides what a run of records becomes. It does no I/O, so it can be made again on newer subscriptions. */
 export class BatchPlan {
-  readonly events: (NewEvent & {
-    record: FetchedRecord;
-    result: EventResult;
-    deliveries: PlannedDelivery[];
-  })[] = [];
-  readonly deliveries: PlannedDelivery[] = [];
+  readonly events: (NewEvent & { record: FetchedRecord; result: EventResult })[] = [];
+  readonly deliveries: NewDelivery[] = [];
   readonly rejections: (NewRejection & { record: FetchedRecord })[] = [];
-  /** What became of the records that made no event. */
-  readonly otherResults: EventResult[] = [];
+  /** How many records came to each end. */
+  readonly results = new Map<EventResult, number>();
   private readonly known: Map<string, KnownEvent>;
 
   /** `stored` are events already in the database under ids that these records use. */
@@ -57,9 +51,9 @@ export class BatchPlan {
   }
 
   add({ record, content }: ReadRecord): void {
-    if (isIgnored(content)) return void this.otherResults.push('ignored');
+    if (isIgnored(content)) return this.count('ignored');
     const workspace = this.view.workspaces.get(content.workspace ?? '');
-    if (workspace?.isDeleted) return void this.otherResults.push('deleted_workspace');
+    if (workspace?.isDeleted) return this.count('deleted_workspace');
     if (isRejection(content)) return this.reject(record, content);
     const objection = this.view.catalog.check(content) ?? checkTime(record, content);
     if (objection) return this.reject(record, objection);
@@ -71,15 +65,26 @@ export class BatchPlan {
     const key = eventKey({ workspace, id });
     const digest = dataDigest(data);
     const earlier = this.known.get(key);
-    if (earlier?.type === type && earlier.digest === digest) return void this.otherResults.push('repeat');
+    if (earlier?.type === type && earlier.digest === digest) return this.count('repeat');
     if (earlier) {
       const message = `id ${id} is taken by an event with ${earlier.type === type ? 'other data' : 'another type'}`;
       return this.reject(record, rejectEvent(event, { reason: 'ID_CONFLICT', field: 'id', message }));
     }
 
-    const eventNumber = this.events.length + 1;
     const occurredAtMs = event.occurredAt ?? record.timestamp;
-    const deliveries: PlannedDelivery[] = [];
+    const planned: BatchPlan['events'][number] = {
+      number: this.events.length + 1,
+      workspace,
+      id,
+      type,
+      orderingKey,
+      occurredAtMs,
+      digest,
+      skipped: undefined,
+      data,
+      record,
+      result: routing.exists ? 'unmatched' : 'no_workspace',
+    };
     let skipped: Record<string, string> | undefined;
     let candidate: Candidate | undefined;
     for (const endpoint of routing.endpoints) {
@@ -94,42 +99,31 @@ export class BatchPlan {
         (skipped ??= {})[endpoint.id] = reason;
         continue;
       }
-      deliveries.push({
+      planned.result = 'routed';
+      this.deliveries.push({
         id: deliveryId(record.timestamp, id, endpoint.id),
-        eventNumber,
-        eventId: id,
-        type,
-        orderingKey,
+        event: planned,
         bytes: data.length,
         endpoint: endpoint.id,
+        partition: endpoint.partition,
         epoch: endpoint.epoch,
         isOrdered: orderingKey !== undefined && endpoint.options.ordered === true,
-        partition: endpoint.partition,
+        wantsLease: false,
       });
     }
-    const result: EventResult =
-      deliveries.length > 0 ? 'routed' : routing.exists ? 'unmatched' : 'no_workspace';
-    const planned = {
-      workspace,
-      id,
-      type,
-      orderingKey,
-      occurredAtMs,
-      digest,
-      skipped: skipped && JSON.stringify(skipped),
-      data,
-      record,
-      result,
-      deliveries,
-    };
-    for (const delivery of deliveries) this.deliveries.push(delivery);
+    planned.skipped = skipped && JSON.stringify(skipped);
     this.events.push(planned);
     this.known.set(key, planned);
+    this.count(planned.result);
+  }
+
+  private count(result: EventResult): void {
+    this.results.set(result, (this.results.get(result) ?? 0) + 1);
   }
 
   private reject(record: FetchedRecord, rejection: Rejection): void {
     const { value, key } = record;
-    this.otherResults.push('rejected');
+    this.count('rejected');
     this.rejections.push({
       ...record,
       ...rejection,

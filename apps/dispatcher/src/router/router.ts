@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Optional } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { isolateFaults } from '#database/isolate-faults.js';
 import { CATALOG_SCOPE } from '#database/statements/routing.js';
@@ -7,39 +7,43 @@ import {
   storeBatch,
   type KnownEvent,
   type RoutedBatch,
+  type Stored,
+  type StoreResult,
 } from '#database/statements/store-batch.js';
 import { ensurePartitions } from '#database/time-partitions.js';
-import type { Pointer } from '#domain/pointer.js';
 import type { Assignment } from '#kafka/assignment.js';
-import type { FetchedRecord, PartitionBatch } from '#kafka/group-member.js';
+import type { PartitionBatch } from '#kafka/group-member.js';
 import { Publisher } from '#kafka/publisher.js';
+import { gather } from '#runtime/gather.js';
 import { describeError } from '#runtime/log.js';
-import { BodyHandover } from '../body-handover.js';
-import { metrics, type EventResult } from '../metrics.js';
+import { metrics } from '../metrics.js';
 import { PointerPost } from '../pointer-post.js';
-import { RightOfWay } from '../right-of-way.js';
+import { Shortcut } from '../sender/shortcut.js';
 import { tracer } from '../tracing/tracing.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
+import { inChunks, lastOfEachPartition } from './chunks.js';
 import type { Feed } from './feed.js';
 import { RejectionAnnouncer } from './rejection-announcer.js';
 import { reportRejections } from './rejection-reports.js';
 import { reportExpired } from './stored-offsets.js';
 import { Subscriptions, type RoutingView } from './subscriptions.js';
 
-const MOST_RECORDS = 1000;
-const MOST_BYTES = 4 * 1024 * 1024;
+const GATHER_MS = 15;
+/** A repeat fails the statement that would store it. For this long after one, ids are looked up first. */
+const WARY_FOR_MS = 60_000;
 
 /** Turns records into stored events and deliveries, and points the senders at them. */
 @Injectable()
 export class Router {
+  private waryUntil = 0;
+
   constructor(
     private readonly database: Database,
     private readonly pointers: PointerPost,
     private readonly subscriptions: Subscriptions,
     private readonly publisher: Publisher,
     private readonly announcer: RejectionAnnouncer,
-    private readonly handover: BodyHandover,
-    private readonly rightOfWay: RightOfWay,
+    @Optional() private readonly shortcut?: Shortcut,
   ) {}
 
   async prepare({ offsets }: Feed, assignment: Assignment): Promise<void> {
@@ -53,46 +57,41 @@ export class Router {
   /** Routing the same records twice changes nothing. */
   async route(feed: Feed, batches: PartitionBatch[]): Promise<void> {
     const { generation } = feed.offsets;
-    for (const chunk of boundedChunks(batches.flatMap(({ records }) => records))) {
-      await this.rightOfWay.beforeRouting(chunk.length);
+    const beganAt = performance.now();
+    let routed = 0;
+    for (const chunk of inChunks(batches)) {
       // A source may change meanwhile. What was read by its old mapping must not pass for its new one's.
       const { source } = feed;
       const read = chunk.map((record) => ({ record, content: feed.read(record) }));
-      await isolateFaults(read, (part) => this.store(feed, part, generation, source), asUnstorable);
+      await isolateFaults(read, (part) => this.routeChunk(feed, part, generation, source), asUnstorable);
+      routed += chunk.length;
     }
     for (const batch of batches) reportExpired(batch, batch.skipped);
+    await gather(routed, beganAt, GATHER_MS);
   }
 
-  private async store(
+  private async routeChunk(
     feed: Feed,
     records: ReadRecord[],
     generation: object,
     source: Feed['source'],
   ): Promise<void> {
-    let known: KnownEvent[] = [];
+    let known: KnownEvent[] | undefined;
     while (records.length > 0) {
-      const view = await this.subscriptions.view(
-        new Set(records.flatMap(({ content }) => content.workspace ?? [])),
-      );
+      await this.shortcut?.beforeRouting(records.length);
+      const view = await this.subscriptions.view(records);
+      const plan = new BatchPlan(view, known ?? [], source?.name);
+      let taken = 0;
+      while (taken < records.length && !plan.isFull) plan.add(records[taken++]!);
+      if (!known && performance.now() < this.waryUntil) {
+        known = await this.findKnown(plan);
+        if (known.length > 0) continue;
+      }
       // After a seek, these records will be fetched again in their proper place.
       if (generation !== feed.offsets.generation) return;
 
-      const plan = new BatchPlan(view, known, source?.name);
-      let taken = 0;
-      while (taken < records.length && !plan.isFull) plan.add(records[taken++]!);
       const offsets = offsetsAfter(feed, records.slice(0, taken));
-      const { events, deliveries, rejections } = plan;
-      const batch = {
-        versions: versionsOf(view, source),
-        sourceId: source?.id,
-        offsets,
-        events,
-        deliveries,
-        rejections,
-      };
-
-      const endSpans = tracer?.startRouting(plan);
-      const result = await storeBatch(this.database.hot, batch);
+      const result = await this.store(plan, { versions: versionsOf(view, source), sourceId: source?.id, offsets });
       if (result.kind === 'rewound') return feed.offsets.resumeAfterRestore();
       if (result.kind === 'stale') {
         this.subscriptions.forget(result.scopes);
@@ -100,62 +99,59 @@ export class Router {
         if (!(await feed.reload?.())) return;
         source = feed.source;
         records = records.map(({ record }) => ({ record, content: feed.read(record) }));
-      } else if (result.kind === 'conflict')
-        known = known.concat(await findKnownEvents(this.database.general, events));
+      } else if (result.kind === 'taken') known = [...(known ?? []), ...(await this.findKnown(plan))];
       else {
         feed.offsets.noteStored(offsets);
-        endSpans?.(result.repeats);
-        await this.announce(plan, result.arrivedAtMs, new Set(result.repeats), result.heads);
-        records = records.slice(taken);
+        await this.announce(plan, result);
+        [records, known] = [records.slice(taken), undefined];
       }
     }
   }
 
-  private async announce(
+  private async findKnown({ events }: BatchPlan): Promise<KnownEvent[]> {
+    const known = await findKnownEvents(this.database.hot, events);
+    if (known.length > 0) this.waryUntil = performance.now() + WARY_FOR_MS;
+    return known;
+  }
+
+  private async store(
     plan: BatchPlan,
-    dueAt: number,
-    repeats: Set<number>,
-    heads: Pointer[],
-  ): Promise<void> {
-    count([
-      ...plan.otherResults,
-      ...plan.events.map(({ result }, at) => (repeats.has(at + 1) ? 'repeat' : result)),
-    ]);
+    basis: Pick<RoutedBatch, 'versions' | 'sourceId' | 'offsets'>,
+  ): Promise<StoreResult> {
+    const { events, deliveries, rejections } = plan;
+    const endSpans = tracer?.startRouting(plan);
+    const reservation = this.shortcut?.reserve(deliveries);
+    const batch = { ...basis, events, deliveries, rejections, lease: reservation?.terms };
+    const result = await storeBatch(this.database.hot, batch).catch((error: unknown) => {
+      reservation?.giveBack();
+      throw error;
+    });
+    if (result.kind === 'stored') {
+      reservation?.start(result);
+      endSpans?.();
+    } else reservation?.release();
+    return result;
+  }
+
+  private async announce(plan: BatchPlan, { arrivedAtMs: dueAt, heads }: Stored): Promise<void> {
+    for (const [result, total] of plan.results) metrics.events.inc({ result }, total);
     reportRejections(plan.rejections);
     if (plan.rejections.length > 0) this.announcer.wake();
-    const pointers: Pointer[] = [...heads];
-    for (const event of plan.events.filter((_, at) => !repeats.has(at + 1))) {
-      this.handover.offer(event, event.deliveries);
-      for (const { id, endpoint, partition, bytes, isOrdered } of event.deliveries) {
-        if (!isOrdered) pointers.push({ delivery: id, endpoint, partition, dueAt, bytes });
-      }
-    }
-    await this.pointers.send(pointers);
+    const pointers = plan.deliveries
+      .filter(({ isOrdered, wantsLease }) => !isOrdered && !wantsLease)
+      .map(({ id, endpoint, partition, bytes }) => ({ delivery: id, endpoint, partition, dueAt, bytes }));
+    await this.pointers.send([...heads, ...pointers]);
   }
 }
 
 function offsetsAfter({ offsets }: Feed, records: ReadRecord[]): RoutedBatch['offsets'] {
-  // A partition's records are next to each other.
-  const isLastOfPartition = ({ record }: ReadRecord, index: number) => {
-    const next = records[index + 1]?.record;
-    return next?.partition !== record.partition || next.topic !== record.topic;
-  };
-  return records.filter(isLastOfPartition).map(({ record }) => ({
+  return lastOfEachPartition(records).map((record) => ({
     topic: record.topic,
     partition: record.partition,
     nextOffset: record.offset + 1,
     timestamp: record.timestamp,
     expected: offsets.expected(record),
   }));
-}
-
-function* boundedChunks(records: FetchedRecord[]): Generator<FetchedRecord[]> {
-  for (let start = 0, end = 0; start < records.length; start = end) {
-    for (let bytes = 0; end < records.length && end - start < MOST_RECORDS && bytes < MOST_BYTES; end++) {
-      bytes += records[end]!.value?.length ?? 0;
-    }
-    yield records.slice(start, end);
-  }
 }
 
 function versionsOf(
@@ -172,10 +168,4 @@ function asUnstorable({ record, content }: ReadRecord, error: unknown): ReadReco
     record,
     content: { reason: 'UNSTORABLE', message, workspace: content.workspace, type: content.type },
   };
-}
-
-function count(results: EventResult[]): void {
-  const totals = new Map<EventResult, number>();
-  for (const result of results) totals.set(result, (totals.get(result) ?? 0) + 1);
-  for (const [result, total] of totals) metrics.events.inc({ result }, total);
 }

@@ -28,7 +28,9 @@ export class Subscriptions {
 
   constructor(private readonly database: Database) {}
 
-  async view(workspaceIds: Set<string>): Promise<RoutingView> {
+  async view(records: { content: { workspace?: string } }[]): Promise<RoutingView> {
+    const workspaceIds = new Set<string>();
+    for (const { content } of records) if (content.workspace) workspaceIds.add(content.workspace);
     const workspaces = new Map<string, WorkspaceRouting>();
     const missing: string[] = [];
     for (const id of workspaceIds) {

@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import type { EventBody } from '#database/statements/bodies.js';
 import type { LeasedDelivery } from '#database/statements/leases.js';
 import { envelope } from '#domain/envelope.js';
 import { prefixedHeaders } from '#domain/header-names.js';
@@ -12,6 +13,7 @@ import { SETTINGS } from '#runtime/settings.js';
 import { Clock } from '../clock.js';
 import type { DispatcherSettings } from '../settings.js';
 import { tracer } from '../tracing/tracing.js';
+import { ownCopy } from './body-handover.js';
 import type { Lease } from './leaser.js';
 import { judge, type Outcome } from './outcome.js';
 import type { Target } from './target.js';
@@ -45,16 +47,15 @@ export class Attempts {
   make(
     target: Target,
     delivery: LeasedDelivery,
+    stored: EventBody,
     lease: Lease,
     end: (result: Outcome | Error) => void,
     bearer?: Bearer,
   ): void {
-    const stored = lease.bodies.get(delivery.id);
-    if (!stored) return end(new Error(`The body of ${delivery.id} is missing`));
     const { occurredAtMs, data } = stored;
     const { id, eventId, type, isTest } = delivery;
     const body =
-      target.options.format === 'raw' ? data : envelope({ id, eventId, type, occurredAtMs, isTest }, data);
+      target.options.format === 'raw' ? ownCopy(stored).data : envelope({ id, eventId, type, occurredAtMs, isTest }, data);
     const nowMs = this.clock.now();
     const request = {
       target,
@@ -90,15 +91,15 @@ export class Attempts {
   fail(
     target: Target,
     delivery: LeasedDelivery,
+    stored: EventBody,
     lease: Lease,
     startedAtMs: number,
     failure: Failure,
   ): Outcome {
-    const stored = lease.bodies.get(delivery.id);
-    const bytes = stored?.data.length ?? 0;
+    const bytes = stored.data.length;
     const request = { target, delivery, token: lease.token, bytes, startedAtMs };
     const outcome = judge(request, { kind: 'unreachable', ...failure }, this.clock.now());
-    tracer?.startAttempt(stored?.traceparent, target, delivery, outcome.durationMs).end(outcome);
+    tracer?.startAttempt(stored.traceparent, target, delivery, outcome.durationMs).end(outcome);
     return outcome;
   }
 

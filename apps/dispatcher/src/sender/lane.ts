@@ -57,6 +57,12 @@ export class Lane {
     return this.sockets < this.width;
   }
 
+  /** Whether a new delivery would overtake none, and need wait for nothing. */
+  get isClear(): boolean {
+    const isBehind = this.queue.size > 0 || this.cursor !== undefined || this.isRefilling;
+    return this.isTargetCurrent && this.hasRoom && !isBehind && !this.allowance;
+  }
+
   get isIdle(): boolean {
     return (
       this.waiting === 0 && this.taken.size === 0 && !this.cursor && !this.isRefilling && !this.wasRefused

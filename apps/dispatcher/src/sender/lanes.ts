@@ -16,7 +16,7 @@ const MOST_RESTING_LANES = 10_000;
 
 /** All lanes, and which of them can send or need something from the database. */
 @Injectable()
-export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
+export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
   /** Lanes with something to send and room for it, by workspace. */
   readonly ready = new Map<string, Set<Lane>>();
   /** Lanes whose endpoint must be read, or whose queue must be refilled. */
@@ -34,6 +34,10 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     let lane = this.active.get(endpoint);
     if (!lane) this.active.set(endpoint, (lane = this.resting.get(endpoint) ?? new Lane(endpoint)));
     return lane;
+  }
+
+  find(endpoint: string): Lane | undefined {
+    return this.active.get(endpoint) ?? this.resting.get(endpoint);
   }
 
   /** A lane that is full drops the pointer and falls behind, so that its backlog stays on disk. */
@@ -69,7 +73,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
   take(lane: Lane, delivery: string): void {
     if (lane.queue.delete(delivery)) this.queued--;
     else if (lane.background.delete(delivery)) this.inBackground--;
-    lane.taken.add(delivery);
+    if (lane.taken.add(delivery).size === 1) this.active.set(lane.id, lane);
   }
 
   /** A delivery is no longer in this process's hands. */
@@ -77,7 +81,13 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: [] }> {
     lane.taken.delete(delivery);
     const bytes = lane.offeredAgain.get(delivery);
     if (bytes !== undefined && lane.offeredAgain.delete(delivery)) this.enqueue(lane, delivery, bytes);
+    this.noteFreed(lane);
+  }
+
+  /** The lane has given up something that it, or others, may have been waiting for. */
+  noteFreed(lane: Lane): void {
     this.review(lane);
+    this.emit('freed');
   }
 
   /** Forgets what a lane has not begun. The database still has it. */

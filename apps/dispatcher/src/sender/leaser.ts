@@ -2,11 +2,19 @@ import { randomInt } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { loadBodies, type EventBody } from '#database/statements/bodies.js';
-import { giveBackLeases, leaseDeliveries, type LeasedDelivery } from '#database/statements/leases.js';
+import {
+  giveBackLeases,
+  leaseDeliveries,
+  type HeldLease,
+  type LeasedDelivery,
+  type LeaseTerms,
+} from '#database/statements/leases.js';
+import { Batcher } from '#runtime/batcher.js';
 import { reportFault } from '#runtime/log.js';
 import { persist } from '#runtime/persist.js';
-import { BodyHandover } from '../body-handover.js';
+import { BodyHandover } from './body-handover.js';
 import { Ownership } from './ownership.js';
+import type { Slot } from './shares.js';
 import type { Target } from './target.js';
 
 /** A pause or a new secret holds a second after it is made, so a lease older than that starts no request. */
@@ -18,72 +26,69 @@ export interface Lease {
   token: number;
   /** When it was asked for, by `performance.now()`. */
   askedAt: number;
-  deliveries: Map<string, LeasedDelivery>;
-  bodies: Map<string, EventBody>;
 }
 
-export const isFresh = ({ askedAt }: Pick<Lease, 'askedAt'>): boolean =>
-  performance.now() - askedAt < FRESH_MS;
+export const newLease = (): Lease => ({ token: randomInt(2 ** 48 - 1), askedAt: performance.now() });
 
-const termsOf = ({ id, version, policy }: Target) => ({
-  id,
-  version,
-  leaseMs: policy.timeoutMs + LEASE_MARGIN_MS,
-});
+export const isFresh = ({ askedAt }: Lease): boolean => performance.now() - askedAt < FRESH_MS;
 
 @Injectable()
 export class Leaser {
+  private readonly givingBack = new Batcher<HeldLease>(async (leases) => {
+    const giveBack = () => giveBackLeases(this.database.hot, leases);
+    await persist('give leases back', giveBack, AbortSignal.timeout(LEASE_MARGIN_MS));
+  });
+
   constructor(
     private readonly database: Database,
     private readonly ownership: Ownership,
     private readonly handover: BodyHandover,
   ) {}
 
-  /** Leases what it may of these deliveries, and returns while that is fresh. It waits out an outage. */
-  async lease(ids: string[], targets: Target[], signal: AbortSignal): Promise<Lease> {
-    const token = randomInt(2 ** 48 - 1);
-    const endpoints = targets.map(termsOf);
+  termsOf({ token }: Lease, slots: { target: Target }[]): LeaseTerms {
+    const endpoints = [...new Set(slots.map(({ target }) => target))].map(({ id, version, policy }) => ({
+      id,
+      version,
+      leaseMs: policy.timeoutMs + LEASE_MARGIN_MS,
+    }));
+    return { token, claims: this.ownership.claims, endpoints };
+  }
+
+  /** Leases what it may for these slots, and returns while that is fresh. It waits out an outage. */
+  async lease(slots: Slot[], signal: AbortSignal) {
+    const lease = newLease();
+    const ids = slots.map(({ delivery }) => delivery);
     const bodies = new Map<string, EventBody>();
+    const giveBack = (some: string[]) => Promise.all(some.map((id) => this.giveBack(lease, id)));
     let rounds = 0;
-    let askedAt = 0;
 
     const renewUntilFresh = async () => {
       while (!signal.aborted) {
-        askedAt = performance.now();
+        lease.askedAt = performance.now();
         rounds++;
-        const request = { token, claims: this.ownership.claims, deliveries: ids, endpoints };
-        const leased = await leaseDeliveries(this.database.hot, request);
+        const leased = await leaseDeliveries(this.database.hot, { ...this.termsOf(lease, slots), ids });
         const deliveries = new Map(leased.map((delivery) => [delivery.id, delivery]));
         // An earlier round may hold some that have been paused or taken away since.
-        if (rounds > 1 && leased.length < ids.length) {
-          const refused = ids.filter((id) => !deliveries.has(id));
-          await giveBackLeases(this.database.general, token, refused);
-        }
+        if (rounds > 1) await giveBack(ids.filter((id) => !deliveries.has(id)));
         await this.findBodies(leased, bodies);
-        if (isFresh({ askedAt })) return deliveries;
+        if (isFresh(lease)) return deliveries;
       }
       return undefined;
     };
 
     const deliveries = await persist('lease deliveries', renewUntilFresh, signal);
-    if (!deliveries) await this.giveBack(token, ids);
-    return { token, askedAt, deliveries: deliveries ?? new Map(), bodies };
+    if (!deliveries) await giveBack(ids);
+    return { lease, deliveries: deliveries ?? new Map<string, LeasedDelivery>(), bodies };
   }
 
   /** A fresh lease for one delivery of an old one, unless its endpoint has changed or the database cannot say. */
-  async renew(lease: Lease, id: string, target: Target): Promise<Lease | undefined> {
-    const { token } = lease;
+  async renew({ token }: Lease, id: string, target: Target): Promise<Lease | undefined> {
     try {
       for (const until = performance.now() + LEASE_MARGIN_MS; performance.now() < until;) {
-        const askedAt = performance.now();
-        const request = {
-          token,
-          claims: this.ownership.claims,
-          deliveries: [id],
-          endpoints: [termsOf(target)],
-        };
+        const lease = { token, askedAt: performance.now() };
+        const request = { ...this.termsOf(lease, [{ target }]), ids: [id] };
         if ((await leaseDeliveries(this.database.hot, request)).length === 0) break;
-        if (isFresh({ askedAt })) return { ...lease, askedAt };
+        if (isFresh(lease)) return lease;
       }
     } catch (error) {
       reportFault('Cannot renew a lease', error);
@@ -91,7 +96,12 @@ export class Leaser {
     return undefined;
   }
 
-  private async findBodies(leased: LeasedDelivery[], bodies: Lease['bodies']): Promise<void> {
+  /** Should the database stay away, the lease runs out by itself. */
+  giveBack({ token }: Lease, id: string): Promise<void> {
+    return this.givingBack.add({ token, id });
+  }
+
+  private async findBodies(leased: LeasedDelivery[], bodies: Map<string, EventBody>): Promise<void> {
     const lacking: LeasedDelivery[] = [];
     for (const delivery of leased) {
       const body = this.handover.take(delivery.id) ?? bodies.get(delivery.id);
@@ -101,10 +111,5 @@ export class Leaser {
     if (lacking.length === 0) return;
     const stored = await loadBodies(this.database.bodies, lacking);
     for (const { id, eventSeq } of lacking) if (stored.has(eventSeq)) bodies.set(id, stored.get(eventSeq)!);
-  }
-
-  /** Should this fail, the leases run out by themselves. */
-  async giveBack(token: number, ids: string[]): Promise<void> {
-    await giveBackLeases(this.database.general, token, ids).catch(() => {});
   }
 }

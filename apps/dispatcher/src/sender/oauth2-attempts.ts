@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import type { EventBody } from '#database/statements/bodies.js';
 import type { LeasedDelivery } from '#database/statements/leases.js';
 import type { Masker } from '#domain/masking.js';
 import { TokenKeeper, type Token } from '#egress/token-keeper.js';
@@ -9,6 +10,7 @@ import { pause, withinTime } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
 import type { Allowance } from './allowance.js';
 import { Attempts } from './attempts.js';
+import { ownCopy } from './body-handover.js';
 import { isFresh, Leaser, type Lease } from './leaser.js';
 import type { Outcome } from './outcome.js';
 import { USER_AGENT, type Target } from './target.js';
@@ -19,6 +21,7 @@ const LONGEST_WAIT_FOR_ALLOWANCE_MS = 3000;
 interface Work {
   target: Target;
   delivery: LeasedDelivery;
+  body: EventBody;
   lease: Lease;
   allowance: Allowance | undefined;
 }
@@ -51,7 +54,8 @@ export class OAuth2Attempts {
 
   /** Rejects only on a fault of Hookrail's own. */
   async make(work: Work): Promise<Outcome | Postponed> {
-    const { target, delivery, lease } = work;
+    work.body = ownCopy(work.body);
+    const { target, delivery, body, lease } = work;
     // With the timeout in the key, a shared token request ends in time for everyone who waits for it.
     const key = hash('sha256', JSON.stringify([target.id, target.oauth2, target.policy.timeoutMs]));
     const attempt = { ...work, keeper: this.keepers.memo(key), startedAtMs: this.clock.now(), spentMs: 0 };
@@ -60,7 +64,7 @@ export class OAuth2Attempts {
     } catch (error) {
       if (!(error instanceof TokenError)) throw error;
       const failure = { code: 'TOKEN_ERROR', message: error.message } as const;
-      return this.attempts.fail(target, delivery, lease, attempt.startedAtMs, failure);
+      return this.attempts.fail(target, delivery, body, lease, attempt.startedAtMs, failure);
     }
   }
 
@@ -110,11 +114,11 @@ export class OAuth2Attempts {
   }
 
   private async send(attempt: Progress, token: Token): Promise<Outcome> {
-    const { target, delivery, lease, startedAtMs, spentMs } = attempt;
+    const { target, delivery, body, lease, startedAtMs, spentMs } = attempt;
     const bearer = { token: token.value, masker: this.maskerOf(target, token), startedAtMs, spentMs };
     const result = await spend(
       attempt,
-      new Promise<Outcome | Error>((end) => this.attempts.make(target, delivery, lease, end, bearer)),
+      new Promise<Outcome | Error>((end) => this.attempts.make(target, delivery, body, lease, end, bearer)),
     );
     if (result instanceof Error) throw result;
     if (result.errorCode === null) attempt.keeper.accept(token);

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { claimPartitions, type PartitionClaim } from '#database/statements/delivery-partitions.js';
 import type { Assignment } from '#kafka/assignment.js';
-import { BodyHandover } from '../body-handover.js';
 
 /** The gap between a heartbeat being answered and that answer being seen, with room to spare. */
 const CONFIRMATION_MARGIN_MS = 2000;
@@ -14,17 +13,15 @@ const CONFIRMATION_MARGIN_MS = 2000;
 @Injectable()
 export class Ownership {
   claims: PartitionClaim[] = [];
+  private partitions = new Set<number>();
   private assignment: Assignment | undefined;
   private fencedAt: number | undefined;
   private claiming: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly database: Database,
-    private readonly handover: BodyHandover,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   isAssigned(partition: number): boolean {
-    return this.assignment?.signal.aborted === false && this.handover.partitions.has(partition);
+    return this.assignment?.signal.aborted === false && this.partitions.has(partition);
   }
 
   /** Claims are made in turn, or one for an assignment that has ended could overtake its successor's. */
@@ -33,7 +30,7 @@ export class Ownership {
       if (assignment.signal.aborted) return;
       const partitions = assignment.partitions.map(({ partition }) => partition);
       this.claims = await claimPartitions(this.database.general, partitions);
-      this.handover.partitions = new Set(partitions);
+      this.partitions = new Set(partitions);
       this.assignment = assignment;
       this.fencedAt = undefined;
     });

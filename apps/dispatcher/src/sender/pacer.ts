@@ -1,8 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const STARTS_PER_TURN = 8;
-/** About as many as start while the next lease is being made. */
-const ENOUGH_WAITING = 200;
 const BUSY_FOR_MS = 20;
 
 /**
@@ -14,10 +12,14 @@ export class Pacer {
   private starting = Promise.resolve();
   private lastBehindAt = -Infinity;
 
-  constructor(private readonly onRoom: () => void) {}
+  /** `enough` is about as many as start while the next ones are being leased. */
+  constructor(
+    private readonly enough: number,
+    private readonly onRoom: () => void,
+  ) {}
 
   get isBackedUp(): boolean {
-    return this.waiting > ENOUGH_WAITING;
+    return this.waiting > this.enough;
   }
 
   /** Whether requests have lately had to wait for this process. */
@@ -34,7 +36,7 @@ export class Pacer {
           await nextTurn();
         }
         start(items[index]!);
-        if (--this.waiting === ENOUGH_WAITING) this.onRoom();
+        if (--this.waiting === this.enough) this.onRoom();
       }
     });
   }

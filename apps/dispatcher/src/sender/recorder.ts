@@ -7,6 +7,7 @@ import { Cluster } from '#kafka/cluster.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
 import { Batcher } from '#runtime/batcher.js';
+import { gather } from '#runtime/gather.js';
 import { reportFault } from '#runtime/log.js';
 import { persist } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
@@ -19,14 +20,19 @@ import { Tally } from './tally.js';
 const MOST_PER_WRITE = 1000;
 /** Past this many outcomes waiting for the database, no more requests start. */
 const MOST_UNRECORDED = 4000;
+const GATHER_MS = 25;
 const SHUTDOWN_GRACE_MS = 20_000;
 
 /** Writes outcomes in groups, and puts each retry on the ladder. */
 @Injectable()
 export class Recorder {
-  private readonly plain = this.newBatcher();
+  private readonly plain = new Batcher<Outcome>(async (outcomes) => {
+    const beganAt = performance.now();
+    await this.writeThroughOutages(outcomes);
+    await gather(outcomes.length, beganAt, GATHER_MS);
+  }, MOST_PER_WRITE);
   /** Routers and jobs take the locks of ordered endpoints too, and no other endpoint should wait for those. */
-  private readonly ordered = this.newBatcher();
+  private readonly ordered = new Batcher<Outcome>((outcomes) => this.writeThroughOutages(outcomes), MOST_PER_WRITE);
   private readonly givingUp = new AbortController();
   private unrecorded = 0;
 
@@ -56,10 +62,6 @@ export class Recorder {
     await this.tally.close();
     if (this.unrecorded > 0)
       throw new Error(`${this.unrecorded} outcomes were not recorded, and will be sent again`);
-  }
-
-  private newBatcher(): Batcher<Outcome> {
-    return new Batcher((outcomes) => this.writeThroughOutages(outcomes), MOST_PER_WRITE);
   }
 
   private async writeThroughOutages(outcomes: Outcome[]): Promise<void> {

@@ -4,7 +4,6 @@ import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
 import type { PartitionBatch } from '#kafka/group-member.js';
 import { Clock } from '../clock.js';
-import { PointerPost } from '../pointer-post.js';
 import { readPointerRecord } from '../pointer-reader.js';
 import { Lanes } from './lanes.js';
 import { Ownership } from './ownership.js';
@@ -21,14 +20,7 @@ export class SenderController {
     private readonly ownership: Ownership,
     private readonly sweep: Sweep,
     private readonly clock: Clock,
-    post: PointerPost,
-  ) {
-    post.offerHere = (pointer) => {
-      const isOwn = ownership.isAssigned(pointer.partition);
-      if (isOwn) lanes.offer(pointer);
-      return isOwn;
-    };
-  }
+  ) {}
 
   @OnAssigned('sender')
   async assigned(assignment: Assignment): Promise<void> {

@@ -1,5 +1,9 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { SETTINGS } from '#runtime/settings.js';
+import type { DispatcherSettings } from '../settings.js';
 import type { Allowance } from './allowance.js';
 import type { Lane } from './lane.js';
+import type { Target } from './target.js';
 
 const MOST_BYTES = 64 * 1024 * 1024;
 /** The socket limit alone bounds bodies up to this size, so large ones cannot crowd them out. */
@@ -19,6 +23,8 @@ interface Usage {
 /** A socket and memory for one request, from before its lease until its answer. */
 export interface Slot {
   lane: Lane;
+  /** The version of its endpoint that the lease checks, and the request goes to whatever the lane has by then. */
+  target: Target;
   delivery: string;
   bytes: number;
   takenAt: number;
@@ -27,14 +33,19 @@ export interface Slot {
 }
 
 /** Divides sockets and memory, so that no backlog, slow receiver or workspace can take them all. */
+@Injectable()
 export class Shares {
   private readonly total: Usage = { sockets: 0, bytes: 0 };
   private readonly slow: Usage = { sockets: 0, bytes: 0 };
   private readonly byWorkspace = new Map<string, Usage>();
   /** Slots that have not yet made their lane slow, oldest first. */
   private readonly young = new Set<Slot>();
+  private readonly maxSockets: number;
+  private onAllReleased: (() => void) | undefined;
 
-  constructor(private readonly maxSockets: number) {}
+  constructor(@Inject(SETTINGS) settings: DispatcherSettings) {
+    this.maxSockets = settings.HOOKRAIL_MAX_SOCKETS;
+  }
 
   get isFull(): boolean {
     return this.total.sockets >= this.maxSockets;
@@ -53,7 +64,7 @@ export class Shares {
   }
 
   take(lane: Lane, delivery: string, bytes: number, now: number): Slot {
-    const slot = { lane, delivery, bytes, takenAt: now, allowance: lane.allowance };
+    const slot = { lane, target: lane.target!, delivery, bytes, takenAt: now, allowance: lane.allowance };
     slot.allowance?.reserve();
     this.young.add(slot);
     this.account(lane, 1, bytes);
@@ -65,6 +76,11 @@ export class Shares {
     if (!this.young.delete(slot)) lane.lingering--;
     this.account(lane, -1, -slot.bytes);
     this.setSlow(lane, lane.lingering > 0 || now - slot.takenAt >= SLOW_AFTER_MS);
+    if (this.total.sockets === 0) this.onAllReleased?.();
+  }
+
+  async allReleased(): Promise<void> {
+    if (this.total.sockets > 0) await new Promise<void>((resolve) => (this.onAllReleased = resolve));
   }
 
   /** Finds the requests that have by now been open long enough to make their lanes slow. */

@@ -30,7 +30,7 @@ export class Tracer {
    * Starts a span for each event and rejection, and gives each event the `traceparent` to store. Call what it
    * returns once the plan is stored: the spans of a plan that is made again never end, and are not sent.
    */
-  startRouting({ events, rejections }: BatchPlan): (repeats: number[]) => void {
+  startRouting({ events, rejections }: BatchPlan): () => void {
     const routed = events.map((event) => {
       const span = this.startRecord(event.record, event.workspace, event.id, event.type);
       event.traceparent = formatTraceparent(span.spanContext());
@@ -40,8 +40,7 @@ export class Tracer {
       const span = this.startRecord(rejection.record, rejection.workspace, rejection.eventId, rejection.type);
       return fail(span.setAttribute('hookrail.result', 'rejected'), rejection.reason);
     });
-    return (repeats) => {
-      for (const number of repeats) routed[number - 1]!.setAttribute('hookrail.result', 'repeat');
+    return () => {
       for (const span of [...routed, ...rejected]) span.end();
     };
   }

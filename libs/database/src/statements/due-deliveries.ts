@@ -84,7 +84,7 @@ export const findOverdue = statement<{ claims: PartitionClaim[]; byMs: number },
         select (
           select endpoint_id from hookrail.open_deliveries where endpoint_id > busy.id order by endpoint_id, due_at limit 1
         ) from busy where id is not null
-      ), owned as materialized (select ${stillOwned(given)} as partitions)
+      ), owned as materialized (select ${stillOwned(given, ({ claims }) => claims)} as partitions)
       select partitions as owned, ${PAUSED_MS} as "pausedMs", (
         select coalesce(json_agg(found), '[]') from (
           select due.*, endpoint.version / 1000 > ${toMs(longAgo)} as "hasJustChanged"

@@ -1,15 +1,14 @@
 import type { Queryable } from '../database.js';
-import { statement } from '../statement.js';
+import { statement, type Parameters } from '../statement.js';
 import { stillOwned, type PartitionClaim } from './delivery-partitions.js';
 import { PAUSED_MS_IF_SENDING } from './sending-switch.js';
 import { toMs } from './sql.js';
 
-export interface LeaseRequest {
+export interface LeaseTerms {
   /** New for each lease, and the same when one is repeated or renewed. */
   token: number;
   claims: PartitionClaim[];
-  deliveries: string[];
-  /** Their endpoints as the sender knows them. One that has changed since gets nothing. */
+  /** The endpoints as the sender knows them. One that has changed since gets nothing. */
   endpoints: { id: string; version: number; leaseMs: number }[];
 }
 
@@ -31,33 +30,48 @@ export interface LeasedDelivery {
   retryDueAtMs: number | null;
 }
 
-/** Leases those of the deliveries that are due by the database's clock, free, and still this sender's to send. */
-export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-deliveries', (given) => {
-  const token = given.value('bigint', (request) => request.token);
-  const known = given.table('known', ({ endpoints }) => endpoints, {
+/**
+ * SQL for the parts of taking a lease. The statement must begin with `allowed`, which finds the endpoints that
+ * are unchanged and still this sender's.
+ */
+export function leasing<Input>(given: Parameters<Input>, terms: (input: Input) => LeaseTerms | undefined) {
+  const known = given.table('known', (input) => terms(input)?.endpoints ?? [], {
     id: 'text',
     version: 'bigint',
     leaseMs: 'int',
   });
-  // "is true" keeps the other conditions away from the indexes, so that rows are always found by id.
-  return `
-    with allowed as materialized (
+  const endpoints = '(select endpoints from allowed)';
+  return {
+    allowed: `allowed as materialized (
       select jsonb_object_agg(known.id, jsonb_build_array("leaseMs", endpoint.open_epoch)) as endpoints
       from ${known}, lateral (
         select case when held_since is null then epoch end as open_epoch from hookrail.endpoints
         where id = known.id and version + ${PAUSED_MS_IF_SENDING} = known.version
-          and partition = any(${stillOwned(given)})
+          and partition = any(${stillOwned(given, (input) => terms(input)?.claims ?? [])})
         limit 1
       ) endpoint
-    )
+    )`,
+    endpoints,
+    token: given.value('bigint', (input) => terms(input)?.token),
+    until: (endpoint: string) => `now() + (${endpoints} -> ${endpoint} -> 0)::int * interval '1 ms'`,
+    /** Null while the endpoint is held. */
+    openEpoch: (endpoint: string) => `(${endpoints} -> ${endpoint} ->> 1)::int`,
+  };
+}
+
+type LeaseRequest = LeaseTerms & { ids: string[] };
+
+/** Leases those of the deliveries that are due by the database's clock, free, and still this sender's to send. */
+export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-deliveries', (given) => {
+  const { allowed, endpoints, token, until, openEpoch } = leasing(given, (request) => request);
+  // "is true" keeps the other conditions away from the indexes, so that rows are always found by id.
+  return `
+    with ${allowed}
     update hookrail.open_deliveries
-    set lease_token = ${token}, leased_at = now(),
-      leased_until = now() + ((select endpoints from allowed) -> endpoint_id -> 0)::int * interval '1 ms'
-    where id = any(${given.array('text', ({ deliveries }) => deliveries)}) and (
-      due_at <= now() and coalesce(lease_token, ${token}) = ${token} and case
-        when is_test then (select endpoints from allowed) ? endpoint_id
-        else ((select endpoints from allowed) -> endpoint_id ->> 1)::int = epoch
-      end
+    set lease_token = ${token}, leased_at = now(), leased_until = ${until('endpoint_id')}
+    where id = any(${given.array('text', ({ ids }) => ids)}) and (
+      due_at <= now() and coalesce(lease_token, ${token}) = ${token}
+      and case when is_test then ${endpoints} ? endpoint_id else ${openEpoch('endpoint_id')} = epoch end
     ) is true
     returning id, event_seq as "eventSeq", ${toMs('created_at')} as "createdAtMs", event_id as "eventId", type,
       ordering_key as "orderingKey", is_test as "isTest", is_ordered as "isOrdered", attempt_count as "attemptCount",
@@ -67,13 +81,24 @@ export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-de
 
 export const NO_LEASE = 'lease_token = null, leased_at = null, leased_until = null';
 
-/** Ends leases whose requests never left. No attempt is spent. */
-export async function giveBackLeases(database: Queryable, token: number, ids: string[]): Promise<void> {
-  await database.query(
-    `update hookrail.open_deliveries set ${NO_LEASE} where id = any($2) and lease_token = $1`,
-    [token, ids],
-  );
+export interface HeldLease {
+  id: string;
+  token: number;
 }
+
+/** SQL for whether an open delivery is one of these, and still has its lease. */
+export function isStillLeased<Input>(given: Parameters<Input>, read: (input: Input) => HeldLease[]): string {
+  const ids = given.array('text', (input) => read(input).map(({ id }) => id));
+  const tokens = given.array('bigint', (input) => read(input).map(({ token }) => token));
+  // Neither a join nor a second indexed condition, so that the planner has one choice.
+  return `id = any(${ids}) and coalesce((id, lease_token) in (select unnest(${ids}), unnest(${tokens})), false)`;
+}
+
+/** Ends leases whose requests never left. No attempt is spent. */
+export const giveBackLeases = statement<HeldLease[], never>(
+  'give-back-leases',
+  (given) => `update hookrail.open_deliveries set ${NO_LEASE} where ${isStillLeased(given, (all) => all)}`,
+);
 
 /** SQL that logs the attempts under way in a set of open deliveries, should their outcomes never come. */
 export const logUnknownOutcomes = (source: string): string => `

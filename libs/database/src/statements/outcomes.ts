@@ -1,6 +1,6 @@
 import type { AttemptErrorCode } from '#domain/states.js';
 import { statement, type Parameters } from '../statement.js';
-import { NO_LEASE, type LeasedDelivery } from './leases.js';
+import { NO_LEASE, isStillLeased, type LeasedDelivery } from './leases.js';
 import { fromMs, isErased, toMs } from './sql.js';
 
 /** An attempt, beside the delivery as it was leased. */
@@ -25,14 +25,8 @@ export interface Attempt extends Pick<
 }
 
 /** SQL that deletes the open deliveries whose lease these attempts still hold. */
-function deleteLeased<Input>(given: Parameters<Input>, read: (input: Input) => Attempt[]): string {
-  const ids = given.array('text', (input) => read(input).map(({ id }) => id));
-  const tokens = given.array('bigint', (input) => read(input).map(({ token }) => token));
-  // Neither a join nor a second indexed condition, so that the planner has one choice.
-  return `
-    delete from hookrail.open_deliveries
-    where id = any(${ids}) and coalesce((id, lease_token) in (select * from unnest(${ids}, ${tokens})), false)`;
-}
+const deleteLeased = <Input>(given: Parameters<Input>, read: (input: Input) => Attempt[]): string =>
+  `delete from hookrail.open_deliveries where ${isStillLeased(given, read)}`;
 
 /** SQL for `is_raw`. It lists the raw attempts, so that the others cost nothing. */
 function isRaw<Input extends { attempts: Attempt[] }>(given: Parameters<Input>): string {
@@ -42,10 +36,18 @@ function isRaw<Input extends { attempts: Attempt[] }>(given: Parameters<Input>):
   return `case when cardinality(${keys}) > 0 and id || ' ' || number in (select unnest(${keys})) then true end`;
 }
 
-const logBodies = (source: string) => `
-  insert into hookrail.response_bodies (delivery_id, number, created_at, body)
-  select id, number, "createdAtMs", body from ${source} and body is not null
-  on conflict do nothing`;
+/** SQL that stores the response bodies of the attempts that have one and meet the condition. */
+function logBodies<Input extends { attempts: Attempt[] }>(given: Parameters<Input>, condition: string): string {
+  const withBody = ({ attempts }: Input) => attempts.filter(({ body }) => body !== null);
+  // prettier-ignore
+  const response = given.table('response', withBody, {
+    id: 'text', number: 'int', createdAtMs: 'timestamptz', eventSeq: 'bigint', body: 'text',
+  });
+  return `
+    insert into hookrail.response_bodies (delivery_id, number, created_at, body)
+    select id, number, "createdAtMs", body from ${response} where ${condition}
+    on conflict do nothing`;
+}
 
 export interface Successes {
   attempts: Attempt[];
@@ -64,8 +66,10 @@ export const recordSuccesses = statement<Successes, { id: string }>('record-succ
   const attempt = given.table('attempt', ({ attempts }) => attempts, {
     id: 'text', endpoint: 'text', eventSeq: 'bigint', eventId: 'text', type: 'text', orderingKey: 'text',
     isTest: 'boolean', resendCount: 'int', createdAtMs: 'timestamptz', number: 'int', startedAtMs: 'timestamptz',
-    durationMs: 'int', status: 'int', headers: 'json', stockBody: 'text', body: 'text',
+    durationMs: 'int', status: 'int', headers: 'json', stockBody: 'text',
   });
+  const count = given.value('int', ({ attempts }) => attempts.length);
+  const isApplied = `((select count(*) from finished) = ${count} or id in (select id from finished))`;
   return `
     with recovered as (
       update hookrail.endpoint_health
@@ -78,7 +82,6 @@ export const recordSuccesses = statement<Successes, { id: string }>('record-succ
     ),
     -- Reading "recovered" takes the endpoints' locks before the deliveries'.
     finished as (${deleteLeased(given, ({ attempts }) => attempts)} and (select count(*) from recovered) >= 0 returning id),
-    outcome as materialized (select *, id in (select id from finished) as is_applied from ${attempt}),
     logged as (
       insert into hookrail.finished_deliveries (id, endpoint_id, event_seq, event_id, type, ordering_key, is_test,
         resend_count, created_at, finished_at, status, attempt_count, started_at, duration_ms, response_status,
@@ -86,10 +89,10 @@ export const recordSuccesses = statement<Successes, { id: string }>('record-succ
       select id, endpoint, "eventSeq", "eventId", type, "orderingKey", "isTest",
         "resendCount", "createdAtMs", now(), 'SUCCEEDED', number, "startedAtMs", "durationMs", status,
         headers, "stockBody", ${isRaw(given)}
-      from outcome where is_applied
+      from ${attempt} where ${isApplied}
     ),
-    bodies as (${logBodies('outcome where is_applied')})
-    select id from outcome where not is_applied`;
+    bodies as (${logBodies(given, isApplied)})
+    select id from ${attempt} where (select count(*) from finished) < ${count} and not ${isApplied}`;
 });
 
 /** SQL that writes the log rows of deliveries that were just deleted from the open ones, with no success. */
@@ -118,7 +121,7 @@ export const recordOtherOutcomes = statement<OtherOutcomes, Moved>('record-other
   // prettier-ignore
   const attempt = given.table('attempt', ({ attempts }) => attempts, {
     id: 'text', number: 'int', createdAtMs: 'timestamptz', startedAtMs: 'timestamptz', durationMs: 'int',
-    eventSeq: 'bigint', status: 'int', headers: 'json', stockBody: 'text', body: 'text', errorCode: 'text', errorMessage: 'text',
+    status: 'int', headers: 'json', stockBody: 'text', errorCode: 'text', errorMessage: 'text',
   });
   const retries = given.value('jsonb', (outcomes) => JSON.stringify(outcomes.retries));
   return `
@@ -145,6 +148,6 @@ export const recordOtherOutcomes = statement<OtherOutcomes, Moved>('record-other
         stock_body = excluded.stock_body, error_code = excluded.error_code, error_message = excluded.error_message,
         is_raw = excluded.is_raw
     ),
-    bodies as (${logBodies(`${attempt} where not ${isErased('"eventSeq"')}`)})
+    bodies as (${logBodies(given, `not ${isErased('"eventSeq"')}`)})
     select id, ${toMs('due_at')} as "dueAt" from retrying union all select id, null from failed`;
 });

@@ -1,11 +1,14 @@
 import type { Pointer } from '#domain/pointer.js';
-import type { Pool, Queryable } from '../database.js';
+import type { Pool } from '../database.js';
 import { statement } from '../statement.js';
+import { leasing, type LeasedDelivery, type LeaseTerms } from './leases.js';
 import { changingLines } from './ordering.js';
 import { routingVersion, type StoredOffset } from './routing.js';
-import { columns, toMs } from './sql.js';
+import { toMs } from './sql.js';
 
 export interface NewEvent {
+  /** Its place in the batch, from 1. */
+  number: number;
   workspace: string;
   id: string;
   type: string;
@@ -21,15 +24,14 @@ export interface NewEvent {
 
 export interface NewDelivery {
   id: string;
-  /** Its event's place in the batch, from 1. */
-  eventNumber: number;
-  eventId: string;
-  type: string;
-  orderingKey: string | undefined;
+  event: NewEvent;
   bytes: number;
   endpoint: string;
+  partition: number;
   epoch: number;
   isOrdered: boolean;
+  /** Whether to lease it as it is stored, if the batch's terms allow. */
+  wantsLease: boolean;
 }
 
 export interface NewRejection {
@@ -61,27 +63,31 @@ export interface RoutedBatch {
   events: NewEvent[];
   deliveries: NewDelivery[];
   rejections: NewRejection[];
+  lease?: LeaseTerms;
+}
+
+export interface Stored {
+  kind: 'stored';
+  arrivedAtMs: number;
+  /** Of the events, in their order. */
+  seqs: number[];
+  /** The endpoints that met the lease's terms. One that is held has no epoch. */
+  allowed: Record<string, [leaseMs: number, epoch: number | null]> | null;
+  /** Ordered deliveries that are first in their lines. */
+  heads: Pointer[];
 }
 
 export type StoreResult =
-  /** `repeats` numbers the events that were there already, and so made no deliveries. */
-  | { kind: 'stored'; arrivedAtMs: number; repeats: number[]; heads: Pointer[] }
+  | Stored
   | { kind: 'stale'; scopes: string[] }
   /** The database is further back than it was: it has been restored. */
   | { kind: 'rewound' }
-  /** Some id is taken by another event. */
-  | { kind: 'conflict' };
+  /** Some id is in use, by the same event or by another. */
+  | { kind: 'taken' };
 
-const NOT_NULL_VIOLATION = '23502';
+type Row = Omit<Stored, 'kind' | 'heads'> & { stale: string[]; rewound: boolean };
 
-interface Stored {
-  stale: string[];
-  rewound: boolean;
-  arrivedAtMs: number;
-  repeats: number[];
-}
-
-const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
+const store = statement<RoutedBatch, Row>('store-batch', (given) => {
   const cached = given.table('cached', ({ versions }) => versions, { id: 'text', version: 'bigint' });
   // prettier-ignore
   const moved = given.table('moved', ({ offsets }) => offsets, {
@@ -99,11 +105,18 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
   const traceparents = given.value('jsonb', ({ events }) =>
     events[0]?.traceparent ? JSON.stringify(events.map(({ traceparent }) => traceparent)) : null,
   );
-  // prettier-ignore
-  const delivery = given.table('delivery', ({ deliveries }) => deliveries, {
-    id: 'text', eventNumber: 'int', eventId: 'text', type: 'text', orderingKey: 'text', bytes: 'int',
-    endpoint: 'text', epoch: 'int', isOrdered: 'boolean',
-  });
+  const delivery = given.table(
+    'delivery',
+    ({ deliveries }) => deliveries,
+    { id: 'text', bytes: 'int', endpoint: 'text', epoch: 'int', isOrdered: 'boolean', wantsLease: 'boolean' },
+    {
+      eventNumber: ['int', ({ event }) => event.number],
+      eventId: ['text', ({ event }) => event.id],
+      type: ['text', ({ event }) => event.type],
+      orderingKey: ['text', ({ event }) => event.orderingKey],
+    },
+  );
+  const { allowed, endpoints, token, until, openEpoch } = leasing(given, ({ lease }) => lease);
   // prettier-ignore
   const rejection = given.table('rejection', ({ rejections }) => rejections, {
     id: 'text', topic: 'text', partition: 'int', offset: 'bigint', timestamp: 'bigint', key: 'bytea', reason: 'text',
@@ -134,34 +147,27 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
       set next_offset = excluded.next_offset, record_time_ms = excluded.record_time_ms
     ),
     events as (
-      insert into hookrail.events as known
+      insert into hookrail.events
         (seq, created_at, occurred_at, workspace_id, id, type, ordering_key, digest, skipped)
       select seqs[ordinal], arrived_at, "occurredAtMs", workspace, id, type, "orderingKey", digest, skipped
       from go, ${event}
-      -- A repeat is passed over. Another event under a known id breaks "not null", which undoes the batch.
-      on conflict (workspace_id, id) do update set digest = null
-      where (known.type, known.digest) <> (excluded.type, excluded.digest)
-      returning seq
-    ),
-    -- A repeat's number becomes 0 rather than null, which would make each subscript a search.
-    new as materialized (
-      select arrived_at, array(
-        select case when seq in (select seq from events) then seq else 0 end from unnest(seqs) seq
-      ) as seqs from go
+      returning 1
     ),
     bodies as (
       insert into hookrail.event_bodies (event_seq, created_at, occurred_at, data, traceparent)
-      select seqs[ordinal], arrived_at, "occurredAtMs", convert_from(data, 'UTF8'),
-        ${traceparents} ->> (ordinal::int - 1)
-      from new, ${body} where seqs[ordinal] > 0
+      select seqs[ordinal], arrived_at, "occurredAtMs", convert_from(data, 'UTF8'), ${traceparents} ->> (ordinal - 1)
+      from go, ${body}
     ),
+    ${allowed},
     deliveries as (
       insert into hookrail.open_deliveries
         (id, event_seq, position, created_at, due_at, event_id, type, ordering_key, body_bytes, endpoint_id, epoch,
-          is_ordered)
+          is_ordered, lease_token, leased_at, leased_until)
       select id, seqs["eventNumber"], seqs["eventNumber"], arrived_at, case when not "isOrdered" then arrived_at end,
-        "eventId", type, "orderingKey", bytes, endpoint, epoch, "isOrdered"
-      from new, ${delivery} where seqs["eventNumber"] > 0
+        "eventId", type, "orderingKey", bytes, endpoint, epoch, "isOrdered",
+        case when is_leased then ${token} end, case when is_leased then now() end,
+        case when is_leased then ${until('endpoint')} end
+      from go, (select *, "wantsLease" and ${openEpoch('endpoint')} = epoch as is_leased from ${delivery} offset 0) new
     ),
     rejections as (
       insert into hookrail.rejected_events (id, topic, partition, record_offset, record_time_ms, record_key,
@@ -171,36 +177,58 @@ const store = statement<RoutedBatch, Stored>('store-batch', (given) => {
       from go, ${rejection}
       on conflict (id) do nothing
     )
-    select stale, rewound, ${toMs('arrived_at')} as "arrivedAtMs", array_positions(seqs, 0) as repeats
-    from checked left join new on true`;
+    -- Counting the events inserts them first, so that a known id fails on their key and not on a delivery's.
+    select stale, rewound, ${toMs('arrived_at')} as "arrivedAtMs", to_json(seqs) as seqs, ${endpoints} as allowed,
+      (select count(*) from events)
+    from checked left join go on true`;
 });
 
 /** Stores events, deliveries, rejections and offsets together, unless what they were routed by has changed. */
 export async function storeBatch(pool: Pool, batch: RoutedBatch): Promise<StoreResult> {
   try {
-    const lines = batch.deliveries.filter(({ isOrdered }) => isOrdered);
+    const lines = batch.deliveries
+      .filter(({ isOrdered }) => isOrdered)
+      .map(({ endpoint, event }) => ({ endpoint, orderingKey: event.orderingKey }));
     const [rows, heads] = await changingLines(pool, lines, (database) => store(database, batch));
-    const { stale, rewound, arrivedAtMs, repeats } = rows[0]!;
+    const { stale, rewound, ...stored } = rows[0]!;
     // First, since a deleted source takes its offsets with it.
     if (stale.length > 0) return { kind: 'stale', scopes: stale };
-    return rewound ? { kind: 'rewound' } : { kind: 'stored', arrivedAtMs, repeats, heads };
+    return rewound ? { kind: 'rewound' } : { kind: 'stored', ...stored, heads };
   } catch (error) {
-    const { code, column } = error as { code?: string; column?: string };
-    if (code === NOT_NULL_VIOLATION && column === 'digest') return { kind: 'conflict' };
+    // Repeats are rare, and passing over them with "on conflict" would cost every event a second look.
+    if ((error as { constraint?: string }).constraint === 'events_pkey') return { kind: 'taken' };
     throw error;
   }
+}
+
+/** A delivery that wanted a lease as it was stored, if it got one. */
+export function asLeased({ id, event, endpoint, epoch }: NewDelivery, stored: Stored): LeasedDelivery | undefined {
+  if (stored.allowed?.[endpoint]?.[1] !== epoch) return undefined;
+  return {
+    id,
+    eventSeq: stored.seqs[event.number - 1]!,
+    createdAtMs: stored.arrivedAtMs,
+    eventId: event.id,
+    type: event.type,
+    orderingKey: event.orderingKey ?? null,
+    isTest: false,
+    isOrdered: false,
+    attemptCount: 0,
+    resendCount: 0,
+    cycleFailures: 0,
+    cycleStartedMs: null,
+    isBackground: false,
+    retryDueAtMs: null,
+  };
 }
 
 export type KnownEvent = Pick<NewEvent, 'workspace' | 'id' | 'type' | 'digest'>;
 
 /** The stored events that have the ids of these. */
-export async function findKnownEvents(database: Queryable, events: NewEvent[]): Promise<KnownEvent[]> {
-  const { rows } = await database.query<KnownEvent>(
-    `select asked.workspace, asked.id, known.type, known.digest
-     from unnest($1::text[], $2::text[]) asked (workspace, id), lateral (
-       select type, digest from hookrail.events where workspace_id = asked.workspace and id = asked.id limit 1
-     ) known`,
-    columns(events, 'workspace', 'id'),
-  );
-  return rows;
-}
+export const findKnownEvents = statement<NewEvent[], KnownEvent>('find-known-events', (given) => {
+  const asked = given.table('asked', (events) => events, { workspace: 'text', id: 'text' });
+  return `
+    select asked.workspace, asked.id, known.type, known.digest from ${asked}, lateral (
+      select type, digest from hookrail.events where workspace_id = asked.workspace and id = asked.id limit 1
+    ) known`;
+});

@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { unreadable, type Rejection } from '../event.js';
 import { childSpans, members, skipSpace, valueEnd, withoutByteOrderMark, type Span } from '../json-spans.js';
+import { checkJson } from '../json-syntax.js';
 
 const OPEN_BRACKET = 0x5b;
 
@@ -28,11 +28,9 @@ export class JsonDocument {
 
   static parse(bytes: Buffer | null): JsonDocument | Unmappable {
     if (!bytes) return new Unmappable({ reason: 'INVALID_JSON', message: 'The record has no value' });
-    if (!isUtf8(bytes))
-      return new Unmappable({ reason: 'INVALID_JSON', message: 'The event is not UTF-8 text' });
     const json = withoutByteOrderMark(bytes);
     try {
-      JSON.parse(json.toString());
+      checkJson(json);
       return new JsonDocument(json);
     } catch (error) {
       return new Unmappable(unreadable(error as Error));

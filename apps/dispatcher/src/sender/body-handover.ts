@@ -8,6 +8,13 @@ const GENERATION_MS = 10_000;
 /** `cost` is what one delivery of the event counts for, as all of them share its bytes. */
 type KeptBody = EventBody & { cost: number };
 
+/** For a body that is kept for a while. As the router read it, it would keep its whole fetch from Kafka in memory. */
+export const ownCopy = ({ occurredAtMs, traceparent, data }: EventBody): EventBody => ({
+  occurredAtMs,
+  traceparent,
+  data: Buffer.from(data),
+});
+
 class Generation extends Map<string, KeptBody> {
   bytes = 0;
 
@@ -19,14 +26,11 @@ class Generation extends Map<string, KeptBody> {
 }
 
 /**
- * Bodies that this process's router has just stored, kept for its own sender, which then need not read
- * them back. When it is full it takes no more, since the oldest are the next to be sent.
+ * Bodies that this process's router has just stored, kept for deliveries that wait in its lanes, which then
+ * need not read them back. When it is full it takes no more, since the oldest are the next to be sent.
  */
 @Injectable()
 export class BodyHandover implements OnModuleDestroy {
-  /** The partitions that this process sends for. */
-  partitions: ReadonlySet<number> = new Set();
-
   private newer = new Generation();
   private older = new Generation();
   /** Forgets what is not being sent, such as the deliveries of a paused endpoint. */
@@ -35,22 +39,16 @@ export class BodyHandover implements OnModuleDestroy {
     this.newer = new Generation();
   }, GENERATION_MS).unref();
 
-  offer(
-    { occurredAtMs, data, traceparent }: EventBody,
-    deliveries: readonly { id: string; partition: number }[],
-  ): void {
-    if (this.newer.bytes + this.older.bytes > MOST_BYTES) return;
-    const own = deliveries.filter(({ partition }) => this.partitions.has(partition));
-    if (own.length === 0) return;
-    // A copy, or one small body would keep its whole fetch from Kafka in memory.
-    const body = {
-      occurredAtMs,
-      traceparent,
-      data: Buffer.from(data),
-      cost: ENTRY_BYTES + Math.ceil(data.length / own.length),
-    };
-    for (const { id } of own) this.newer.set(id, body);
-    this.newer.bytes += body.cost * own.length;
+  /** An event's deliveries are next to each other. */
+  offer(deliveries: readonly { id: string; event: EventBody }[]): void {
+    for (let start = 0, end = 0; start < deliveries.length; start = end) {
+      if (this.newer.bytes + this.older.bytes > MOST_BYTES) return;
+      const { event } = deliveries[start]!;
+      while (deliveries[end]?.event === event) end++;
+      const body = { ...ownCopy(event), cost: ENTRY_BYTES + Math.ceil(event.data.length / (end - start)) };
+      for (let at = start; at < end; at++) this.newer.set(deliveries[at]!.id, body);
+      this.newer.bytes += body.cost * (end - start);
+    }
   }
 
   take(delivery: string): EventBody | undefined {
