@@ -28,7 +28,10 @@ export class Parameters<Input> {
     const columns = [
       ...plain.map(([name, type]) => [name, [type, (row: Row) => row[name]]] as const),
       ...Object.entries(derived),
-    ].map(([name, [type, valueOf]]) => ({ name, array: this.array(type, (input) => read(input).map(valueOf)) }));
+    ].map(([name, [type, valueOf]]) => ({
+      name,
+      array: this.array(type, (input) => read(input).map(valueOf)),
+    }));
     // In the select list, unnest streams. After "from" it would first copy each array into a table of its own.
     const unnested = columns.map(({ name, array }) => `unnest(${array}) as "${name}"`);
     return `(select ${unnested.join(', ')}, generate_series(1, cardinality(${columns[0]!.array})) as ordinal) ${alias}`;

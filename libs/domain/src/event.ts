@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { NestingError, childSpans, members, skipSpace, valueAt, withoutByteOrderMark, type Span } from './json-spans.js';
+import {
+  NestingError,
+  childSpans,
+  members,
+  skipSpace,
+  valueAt,
+  withoutByteOrderMark,
+  type Span,
+} from './json-spans.js';
 import { checkJson } from './json-syntax.js';
 import {
   eventIdSchema,
@@ -79,7 +87,12 @@ export function readEvent(record: Buffer | null): Event | Rejection {
   if (!fields.success) return invalidField(given, fields.error.issues[0]!);
   // Parsers disagree on which of two equal names counts, so one could send data to the wrong workspace.
   if (repeated) {
-    return { reason: 'INVALID_FIELD', field: repeated, message: `${repeated} is given twice`, ...labels(given) };
+    return {
+      reason: 'INVALID_FIELD',
+      field: repeated,
+      message: `${repeated} is given twice`,
+      ...labels(given),
+    };
   }
   const { id, workspace, type, occurredAt, orderingKey, data } = fields.data;
   return {

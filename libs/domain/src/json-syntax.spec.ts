@@ -35,13 +35,20 @@ it('agrees with JSON.parse on runs of tokens, bare and inside a string, an array
 
 it('agrees with JSON.parse on whole and damaged documents', () => {
   fc.assert(
-    fc.property(fc.jsonValue(), fc.nat(2), fc.nat(), fc.nat(1), token, (value, indent, place, cut, damage) => {
-      const text = JSON.stringify(value, null, indent);
-      const at = place % (text.length + 1);
-      expectSameVerdictAsJsonParse(text);
-      expectSameVerdictAsJsonParse(text.slice(0, at));
-      expectSameVerdictAsJsonParse(text.slice(0, at) + damage + text.slice(at + cut));
-    }),
+    fc.property(
+      fc.jsonValue(),
+      fc.nat(2),
+      fc.nat(),
+      fc.nat(1),
+      token,
+      (value, indent, place, cut, damage) => {
+        const text = JSON.stringify(value, null, indent);
+        const at = place % (text.length + 1);
+        expectSameVerdictAsJsonParse(text);
+        expectSameVerdictAsJsonParse(text.slice(0, at));
+        expectSameVerdictAsJsonParse(text.slice(0, at) + damage + text.slice(at + cut));
+      },
+    ),
     { seed, numRuns: numRuns / 5 },
   );
 });

@@ -9,8 +9,8 @@ import type { Route } from './tls-identity.js';
 const overdue = new Overdue();
 
 export interface OutgoingRequest extends Route {
-  /** Names and values in turn. */
-  headers: string[];
+  /** Names and values in turn. Asked for as the request leaves, so that nothing holds them while it is open. */
+  headers(): string[];
   body: Buffer;
   /** One deadline for everything from the name lookup to the end of the body. */
   timeoutMs: number;
@@ -18,6 +18,8 @@ export interface OutgoingRequest extends Route {
   spentMs?: number;
   /** Reading stops, and the connection closes, past this many bytes of the response body. */
   maxResponseBytes: number;
+  /** What the receiver does is an answer. An error is a fault of Hookrail's own. */
+  onAnswer(answer: Answer | Error): void;
 }
 
 export type ResponseHeaders = Record<string, string | string[] | undefined>;
@@ -27,8 +29,7 @@ export type Answer =
   | { kind: 'response'; status: number; headers: ResponseHeaders; body: Buffer }
   | ({ kind: 'unreachable' } & Failure);
 
-/** What the receiver does is an answer. An error is a fault of Hookrail's own. */
-export type OnAnswer = (answer: Answer | Error) => void;
+export type Settle = (request: OutgoingRequest, answer: Answer | Error) => void;
 
 /** One POST and its answer. It follows no redirect and decompresses nothing. */
 export class Exchange {
@@ -43,18 +44,20 @@ export class Exchange {
   constructor(
     private readonly pool: ConnectionPool,
     private readonly request: OutgoingRequest,
-    private readonly onAnswer: OnAnswer,
+    private readonly settle: Settle,
   ) {
     const leftMs = Math.max(1, request.timeoutMs - Math.floor(request.spentMs ?? 0));
-    this.deadline = setTimeout(() => overdue.add(() => this.timeOut()), leftMs);
+    this.deadline = setTimeout(Exchange.onDeadline, leftMs, this);
     this.connection = pool.take(request);
   }
 
+  private static readonly onDeadline = (exchange: Exchange) => overdue.add(() => exchange.timeOut());
+
   send(): void {
-    const { url, headers, body } = this.request;
+    const { url, body } = this.request;
     this.connection.awaitsStatus = true;
     this.connection.client.dispatch(
-      { method: 'POST', path: url.pathname + url.search, headers, body },
+      { method: 'POST', path: url.pathname + url.search, headers: this.request.headers(), body },
       this satisfies Dispatcher.DispatchHandler,
     );
   }
@@ -92,9 +95,12 @@ export class Exchange {
       return this.send();
     }
     this.end(false);
-    if (isOwnFault(error)) this.onAnswer(error);
+    if (isOwnFault(error)) this.settle(this.request, error);
     else
-      this.onAnswer({ kind: 'unreachable', ...describeFailure(error, this.request.identity !== undefined) });
+      this.settle(this.request, {
+        kind: 'unreachable',
+        ...describeFailure(error, this.request.identity !== undefined),
+      });
   }
 
   private timeOut(): void {
@@ -105,7 +111,7 @@ export class Exchange {
     const failure: Failure = this.connection.isResolving
       ? describeFailure(new DnsError(url.hostname, 'ETIMEOUT'))
       : { code: 'TIMEOUT', message: `No answer within the timeout of ${timeoutMs / 1000}s` };
-    this.onAnswer({ kind: 'unreachable', ...failure });
+    this.settle(this.request, { kind: 'unreachable', ...failure });
   }
 
   private respond(isComplete: boolean): void {
@@ -114,7 +120,7 @@ export class Exchange {
     // After a slow answer this object is in the old generation, and would drag the response there too.
     this.headers = this.chunks = undefined;
     this.end(isComplete && headers.connection !== 'close');
-    this.onAnswer({
+    this.settle(this.request, {
       kind: 'response',
       status,
       headers,

@@ -40,8 +40,8 @@ async function post(
     8,
   );
   const url = new URL('https://shop.test/');
-  const request = { url, headers: [], body: Buffer.alloc(0), timeoutMs, maxResponseBytes: 100 };
-  const answer = await new Promise((resolve) => http.post(request, resolve));
+  const request = { url, headers: () => [], body: Buffer.alloc(0), timeoutMs, maxResponseBytes: 100 };
+  const answer = await new Promise((onAnswer) => http.post({ ...request, onAnswer }));
   return { answer, asked, connections, http };
 }
 

@@ -1,6 +1,6 @@
 import { ConnectionPool } from './connection-pool.js';
 import { Destinations, type EgressSettings } from './destinations.js';
-import { Exchange, type Answer, type OnAnswer, type OutgoingRequest } from './exchange.js';
+import { Exchange, type Answer, type OutgoingRequest, type Settle } from './exchange.js';
 import { LONGEST_LOOKUP_MS } from './name-resolver.js';
 
 /**
@@ -19,18 +19,11 @@ export class HttpClient {
   }
 
   /**
-   * The answer comes by a callback. Promises that wait on thousands of slow receivers outlive the young
-   * generation with all that they hold, which cost a sixth of the sender's time.
+   * The request itself takes the answer. Whatever waits on thousands of slow receivers outlives the young
+   * generation, so promises and closures there would cost a sixth of the sender's time.
    */
-  post(request: OutgoingRequest, onAnswer: OnAnswer): void {
-    const { proxy } = this.destinations;
-    const unlessOwnFault: OnAnswer = (answer) => {
-      if (isDnsFailure(answer)) this.blameDns().then(() => onAnswer(answer), onAnswer);
-      else if (proxy && mayBeProxyFailure(answer))
-        proxy.assertAnswering().then(() => onAnswer(answer), onAnswer);
-      else onAnswer(answer);
-    };
-    new Exchange(this.pool, request, unlessOwnFault).send();
+  post(request: OutgoingRequest): void {
+    new Exchange(this.pool, request, this.settle).send();
   }
 
   /** Throws while the outage of DNS that a request ran into goes on. */
@@ -47,6 +40,18 @@ export class HttpClient {
     this.pool.close();
     this.destinations.close();
   }
+
+  /** A failure counts against the receiver only if Hookrail's own DNS and proxy are working. */
+  private readonly settle: Settle = (request, answer) => {
+    const { proxy } = this.destinations;
+    const isProxySuspect = proxy && mayBeProxyFailure(answer);
+    const check = isDnsFailure(answer) ? this.blameDns() : isProxySuspect && proxy.assertAnswering();
+    if (!check) return request.onAnswer(answer);
+    check.then(
+      () => request.onAnswer(answer),
+      (error: Error) => request.onAnswer(error),
+    );
+  };
 
   private async blameDns(): Promise<void> {
     await this.checkDns();

@@ -86,12 +86,12 @@ function guardedAdapter(http: HttpClient, timeoutMs: number): AxiosAdapter {
   return async (config) => {
     const request = {
       url: new URL(config.url!),
-      headers: Object.entries(config.headers.toJSON(true)).flat(),
+      headers: () => Object.entries(config.headers.toJSON(true)).flat(),
       body: Buffer.from(config.data as string),
       timeoutMs,
       maxResponseBytes: MOST_RESPONSE_BYTES,
     };
-    const answer = await new Promise<Answer | Error>((resolve) => http.post(request, resolve));
+    const answer = await new Promise<Answer | Error>((onAnswer) => http.post({ ...request, onAnswer }));
     if (answer instanceof Error) throw answer;
     if (answer.kind === 'unreachable') throw new TokenError(`The token request failed: ${answer.message}`);
     const { status, body } = answer;

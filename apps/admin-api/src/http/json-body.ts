@@ -9,7 +9,10 @@ export function parseJsonBody(json: Buffer | undefined): unknown {
     checkJson(json);
   } catch (error) {
     const isTooDeep = error instanceof NestingError;
-    throw Problem.inField('body', isTooDeep ? `is nested deeper than ${MAX_NESTING} levels` : (error as Error).message);
+    throw Problem.inField(
+      'body',
+      isTooDeep ? `is nested deeper than ${MAX_NESTING} levels` : (error as Error).message,
+    );
   }
   return JSON.parse(json.toString());
 }

@@ -28,7 +28,7 @@ import { reportRejections } from './rejection-reports.js';
 import { reportExpired } from './stored-offsets.js';
 import { Subscriptions, type RoutingView } from './subscriptions.js';
 
-const GATHER_MS = 15;
+const GATHER_MS = 25;
 /** A repeat fails the statement that would store it. For this long after one, ids are looked up first. */
 const WARY_FOR_MS = 60_000;
 
@@ -91,7 +91,11 @@ export class Router {
       if (generation !== feed.offsets.generation) return;
 
       const offsets = offsetsAfter(feed, records.slice(0, taken));
-      const result = await this.store(plan, { versions: versionsOf(view, source), sourceId: source?.id, offsets });
+      const result = await this.store(plan, {
+        versions: versionsOf(view, source),
+        sourceId: source?.id,
+        offsets,
+      });
       if (result.kind === 'rewound') return feed.offsets.resumeAfterRestore();
       if (result.kind === 'stale') {
         this.subscriptions.forget(result.scopes);

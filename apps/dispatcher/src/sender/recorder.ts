@@ -20,7 +20,7 @@ import { Tally } from './tally.js';
 const MOST_PER_WRITE = 1000;
 /** Past this many outcomes waiting for the database, no more requests start. */
 const MOST_UNRECORDED = 4000;
-const GATHER_MS = 25;
+const GATHER_MS = 40;
 const SHUTDOWN_GRACE_MS = 20_000;
 
 /** Writes outcomes in groups, and puts each retry on the ladder. */
@@ -32,7 +32,10 @@ export class Recorder {
     await gather(outcomes.length, beganAt, GATHER_MS);
   }, MOST_PER_WRITE);
   /** Routers and jobs take the locks of ordered endpoints too, and no other endpoint should wait for those. */
-  private readonly ordered = new Batcher<Outcome>((outcomes) => this.writeThroughOutages(outcomes), MOST_PER_WRITE);
+  private readonly ordered = new Batcher<Outcome>(
+    (outcomes) => this.writeThroughOutages(outcomes),
+    MOST_PER_WRITE,
+  );
   private readonly givingUp = new AbortController();
   private unrecorded = 0;
 

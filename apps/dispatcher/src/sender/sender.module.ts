@@ -20,7 +20,20 @@ import { Tally } from './tally.js';
 @Module({
   controllers: [SenderController],
   providers: [
-    Attempts, BodyHandover, LaneFeeder, Lanes, Leaser, OAuth2Attempts, Ownership, Recorder, Requests, Sender, Shares, Shortcut, Sweep, Tally,
+    Attempts,
+    BodyHandover,
+    LaneFeeder,
+    Lanes,
+    Leaser,
+    OAuth2Attempts,
+    Ownership,
+    Recorder,
+    Requests,
+    Sender,
+    Shares,
+    Shortcut,
+    Sweep,
+    Tally,
   ],
   exports: [Lanes, Ownership, Shortcut],
 })

@@ -82,7 +82,13 @@ export class Shortcut implements OnModuleDestroy {
     }
 
     return {
-      terms: held.length > 0 ? this.leaser.termsOf(lease, held.map(({ slot }) => slot)) : undefined,
+      terms:
+        held.length > 0
+          ? this.leaser.termsOf(
+              lease,
+              held.map(({ slot }) => slot),
+            )
+          : undefined,
       start: (stored) => {
         this.handover.offer(queued);
         this.pacer.add(held, ({ slot, delivery }) =>

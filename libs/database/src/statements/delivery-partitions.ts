@@ -7,7 +7,10 @@ export interface PartitionClaim {
 }
 
 /** SQL for an array of the claimed partitions that no later owner has taken. */
-export function stillOwned<Input>(given: Parameters<Input>, claims: (input: Input) => PartitionClaim[]): string {
+export function stillOwned<Input>(
+  given: Parameters<Input>,
+  claims: (input: Input) => PartitionClaim[],
+): string {
   return `array(
     select partition from ${given.table('claim', claims, { partition: 'int', epoch: 'bigint' })}
     where epoch = (select epoch from hookrail.delivery_partitions where partition = claim.partition)

@@ -37,7 +37,10 @@ function isRaw<Input extends { attempts: Attempt[] }>(given: Parameters<Input>):
 }
 
 /** SQL that stores the response bodies of the attempts that have one and meet the condition. */
-function logBodies<Input extends { attempts: Attempt[] }>(given: Parameters<Input>, condition: string): string {
+function logBodies<Input extends { attempts: Attempt[] }>(
+  given: Parameters<Input>,
+  condition: string,
+): string {
   const withBody = ({ attempts }: Input) => attempts.filter(({ body }) => body !== null);
   // prettier-ignore
   const response = given.table('response', withBody, {

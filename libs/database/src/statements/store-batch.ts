@@ -202,7 +202,10 @@ export async function storeBatch(pool: Pool, batch: RoutedBatch): Promise<StoreR
 }
 
 /** A delivery that wanted a lease as it was stored, if it got one. */
-export function asLeased({ id, event, endpoint, epoch }: NewDelivery, stored: Stored): LeasedDelivery | undefined {
+export function asLeased(
+  { id, event, endpoint, epoch }: NewDelivery,
+  stored: Stored,
+): LeasedDelivery | undefined {
   if (stored.allowed?.[endpoint]?.[1] !== epoch) return undefined;
   return {
     id,
