@@ -21,7 +21,7 @@ export interface Intake {
   close(): Promise<void>;
 }
 
-function asRecord({ id, workspace, orderingKey, data }: BenchEvent): string {
+export function asRecord({ id, workspace, orderingKey, data }: BenchEvent): string {
   const key = orderingKey ? `"orderingKey":"${orderingKey}",` : '';
   return `{"id":"${id}","workspace":"${workspace}","type":"${TYPE}",${key}"data":${data}}`;
 }
@@ -80,16 +80,19 @@ export const kafkaIntake = ({ cluster, topics }: Stack): Intake =>
     value: Buffer.from(asRecord(event)),
   }));
 
-export function httpIntake({ api, env }: Stack): Intake {
+export function httpIntake({ api, env }: Stack, eventsPerCall = 1): Intake {
   const http = poster(api.url);
   const headers = {
     'content-type': 'application/json',
     authorization: `Bearer ${env.HOOKRAIL_OPERATOR_KEY}`,
   };
   return {
-    eventsPerCall: 1,
-    callsAtOnce: 64,
-    publish: ([event]) => http.post('/api/v1/events', headers, asRecord(event!)),
+    eventsPerCall,
+    callsAtOnce: Math.ceil(64 / eventsPerCall),
+    publish(events) {
+      const records = events.map(asRecord).join();
+      return http.post('/api/v1/events', headers, eventsPerCall > 1 ? `[${records}]` : records);
+    },
     close: http.close,
   };
 }

@@ -1,6 +1,6 @@
-import { randomBytes, randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unique } from '../test/support/stack.js';
+import { payments } from './bodies.js';
 import type { BenchEvent, Intake } from './intakes.js';
 import type { Sink } from './sink.js';
 
@@ -9,20 +9,13 @@ export interface Audience {
   paths: string[];
 }
 
-/** Payments of about 1 KiB, without their opening brace. Random text keeps compression honest. */
-export const payments = Array.from({ length: 500 }, () =>
-  JSON.stringify({
-    payment: `pay_${randomBytes(10).toString('hex')}`,
-    total: { cents: randomInt(1_000_000), currency: 'EUR' },
-    lines: Array.from({ length: 8 }, (_, position) => ({
-      position,
-      article: randomBytes(8).toString('hex'),
-      title: randomBytes(27).toString('base64url'),
-      units: randomInt(1, 5),
-      cents: randomInt(10_000),
-    })),
-  }).slice(1),
-);
+export interface Content {
+  /** How many ordering keys the events take in turn. Without it, they have none. */
+  keys?: number;
+  bodies?: string[];
+}
+
+const MOST_BYTES_PER_CALL = 4_000_000;
 
 /** Publishes events to workspaces in turn. */
 export class Load {
@@ -32,12 +25,14 @@ export class Load {
     private readonly sink: Sink,
     private readonly intake: Intake,
     private readonly audiences: Audience[],
-    private readonly keys?: number,
+    private readonly content: Content = {},
   ) {}
 
   /** As fast as they are taken. */
   async flood(count: number): Promise<void> {
-    const { eventsPerCall, callsAtOnce } = this.intake;
+    const { callsAtOnce } = this.intake;
+    const fitting = this.content.bodies && Math.ceil(MOST_BYTES_PER_CALL / this.content.bodies[0]!.length);
+    const eventsPerCall = Math.min(this.intake.eventsPerCall, fitting ?? Infinity);
     const caller = async () => {
       while (count > 0) {
         const length = Math.min(count, eventsPerCall);
@@ -60,14 +55,15 @@ export class Load {
   }
 
   private next(): BenchEvent {
+    const { keys, bodies = payments } = this.content;
     const number = this.sink.expect();
     const { workspace, paths } = this.audiences[number % this.audiences.length]!;
     return {
       id: `${this.run}-${number}`,
       workspace,
       paths,
-      orderingKey: this.keys ? `key-${number % this.keys}` : undefined,
-      data: `{"n":${number},${payments[number % payments.length]}`,
+      orderingKey: keys ? `key-${number % keys}` : undefined,
+      data: `{"n":${number},${bodies[number % bodies.length]}`,
     };
   }
 }

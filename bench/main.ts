@@ -5,22 +5,29 @@ import { startRig } from './rig.js';
 import { flowWorkloads } from './flow.js';
 import { importWorkloads } from './import.js';
 import { isolationWorkloads } from './isolation.js';
+import { large } from './large.js';
 import { listWorkloads } from './lists.js';
 import { outboxWorkloads } from './outbox.js';
 import { portalWorkloads } from './portal.js';
-import { sourceWorkloads } from './sources.js';
+import { publisherWorkloads } from './publishers.js';
+import { shapeWorkloads } from './shapes.js';
+import { soak } from './soak.js';
+import { asTable, rounded, type Figures } from './table.js';
 import { throughputWorkloads } from './throughput.js';
-import { median } from './workload.js';
+import { median, type Workload } from './workload.js';
 
-const workloads = {
+const workloads: Record<string, Workload> = {
   ...throughputWorkloads,
+  ...shapeWorkloads,
+  ...publisherWorkloads,
   ...isolationWorkloads,
   ...flowWorkloads,
-  ...sourceWorkloads,
   ...listWorkloads,
   ...outboxWorkloads,
   ...importWorkloads,
   ...portalWorkloads,
+  large,
+  soak,
 };
 
 const count = (text: string) => z.coerce.number().int().positive().parse(text);
@@ -33,17 +40,13 @@ const command = new Command('npm run bench --')
   .parse();
 const { rounds, deliveries } = command.opts<{ rounds: number; deliveries: number }>();
 
-const rounded = (value: number) =>
-  value >= 100 ? Math.round(value) : Number(value.toPrecision(value < 1 ? 2 : 3));
-
-/** Workloads with the same figures share a table. */
-const tables = new Map<string, Record<string, Record<string, number>>>();
+const medians = new Map<string, Figures>();
 
 for (const name of command.args.length > 0 ? command.args : Object.keys(workloads)) {
   // Each has an installation to itself, so that none inherits another's retries or data.
   const workload = workloads[name]!;
   await using rig = await startRig(workload.settings);
-  const results: Record<string, number>[] = [];
+  const results: Figures[] = [];
   while (results.length < Math.min(rounds, workload.rounds ?? rounds)) {
     results.push(await workload.round(rig, deliveries));
     console.error(
@@ -51,14 +54,9 @@ for (const name of command.args.length > 0 ? command.args : Object.keys(workload
       JSON.stringify(results.at(-1), (_, value) => (typeof value === 'number' ? rounded(value) : value)),
     );
   }
-  const figures = Object.keys(results[0]!);
-  const row = figures.map((figure) => [figure, rounded(median(results.map((result) => result[figure]!)))]);
-  tables.set(figures.join(), { ...tables.get(figures.join()), [name]: Object.fromEntries(row) });
+  const medianOf = (figure: string) => [figure, median(results.map((result) => result[figure]!))];
+  medians.set(name, Object.fromEntries(Object.keys(results[0]!).map(medianOf)));
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}; medians of ${rounds}`);
-for (const table of tables.values()) {
-  const rows = Object.values(table);
-  // A lone workload with many figures reads better down the page.
-  console.table(rows.length === 1 && Object.keys(rows[0]!).length > 10 ? rows[0] : table);
-}
+console.log(asTable(medians));

@@ -2,7 +2,7 @@ import { HookrailOutbox, HookrailProducer, rawJson, type OutgoingEvent } from '#
 import { isOutboxEmpty, openServiceDatabase } from '../test/support/outbox.js';
 import { TYPE, unique } from '../test/support/stack.js';
 import { until } from '../test/support/until.js';
-import { payments } from './load.js';
+import { payments } from './bodies.js';
 import type { Workload } from './workload.js';
 
 const EVENTS_PER_CALL = 1000;
@@ -50,9 +50,9 @@ const outbox: Workload = {
         return until('the outbox to be empty', () => isOutboxEmpty(dataSource), 600_000);
       });
       return {
-        'relayed/s': relayed,
+        'per second': relayed,
         'direct/s': direct,
-        'of direct': relayed / direct,
+        ratio: relayed / direct,
         'written/s': written,
       };
     } finally {

@@ -3,19 +3,20 @@ import type { Environment } from '../test/support/hookrail-process.js';
 import { startOwnServices } from '../test/support/own-services.js';
 import { startStack } from '../test/support/stack.js';
 import { until } from '../test/support/until.js';
+import { startCustomers, type Wishes } from './customers.js';
 import { bareIntake, httpIntake, kafkaIntake, type Intake } from './intakes.js';
-import { Load, type Audience } from './load.js';
-import { Sink, type Manner } from './sink.js';
+import { Load, type Audience, type Content } from './load.js';
+import type { Manner } from './sink.js';
 import { cpuMicroseconds, peakMegabytes, resetPeakMemory } from './usage.js';
 
-export interface Run {
+export interface Run extends Content {
   via: 'bare' | 'kafka' | 'http' | Intake;
   audiences: Audience[];
   events: number;
   /** Without it, events are published as fast as they are taken. */
   perSecond?: number;
-  /** How many ordering keys the events take in turn. Without it, they have none. */
-  keys?: number;
+  /** Whether an earlier run serves as its warm-up. */
+  isWarm?: boolean;
   /** Runs after the warm-up and before the clock starts. */
   prepare?: () => Promise<unknown>;
 }
@@ -23,13 +24,14 @@ export interface Run {
 /** Hookrail on default settings, with a Kafka and a PostgreSQL of its own, and a receiver. */
 export async function startRig(settings: Environment = {}) {
   const services = await startOwnServices({});
+  const customers = await startCustomers();
+  const { sink, origin } = customers;
   const stack = await startStack({
     ...services.addresses,
-    settings: { HOOKRAIL_PARTITIONS: undefined, ...settings },
+    settings: { HOOKRAIL_PARTITIONS: undefined, ...customers.settings, ...settings },
   });
-  const sink = new Sink();
-  const origin = await sink.listen();
   const intakes = { bare: bareIntake(origin), kafka: kafkaIntake(stack), http: httpIntake(stack) };
+  const toClose: Pick<Intake, 'close'>[] = Object.values(intakes);
 
   const cpu = () => ({
     dispatcher: cpuMicroseconds(stack.dispatcher.pid),
@@ -71,29 +73,16 @@ export async function startRig(settings: Environment = {}) {
     stack,
     sink,
     peakMegabytes: () => peakMegabytes(stack.dispatcher.pid),
-    load: (audiences: Audience[]) => new Load(sink, intakes.kafka, audiences),
+    load: (audiences: Audience[], content?: Content) => new Load(sink, intakes.kafka, audiences, content),
+    closeAtEnd: (intake: Intake) => (toClose.push(intake), intake),
+    audiences: (workspaces: number, endpoints: number, manner: Manner, wishes?: Wishes) =>
+      customers.register(stack, workspaces, endpoints, manner, wishes),
 
-    async audiences(workspaces: number, endpoints: number, manner: Manner, fields = {}): Promise<Audience[]> {
-      const made: Audience[] = [];
-      while (made.length < workspaces) {
-        const workspace = await stack.workspace({ endpointLimit: endpoints });
-        const paths = Array.from({ length: endpoints }, (_, index) => `/${manner}/${workspace}/${index}`);
-        for (const path of paths) {
-          await stack.ok('POST', '/endpoints', {
-            workspace,
-            body: { url: origin + path, eventTypes: ['*'], ...fields },
-          });
-        }
-        made.push({ workspace, paths });
-      }
-      return made;
-    },
-
-    async measure({ via, audiences, events, perSecond, keys, prepare }: Run) {
-      const load = new Load(sink, typeof via === 'string' ? intakes[via] : via, audiences, keys);
+    async measure({ via, audiences, events, perSecond, isWarm, prepare, ...content }: Run) {
+      const load = new Load(sink, typeof via === 'string' ? intakes[via] : via, audiences, content);
       const fanOut = audiences[0]!.paths.length;
       const deliveries = events * fanOut;
-      const warmUp = Math.max(audiences.length, Math.round(events / 5));
+      const warmUp = isWarm ? 0 : Math.max(audiences.length, Math.round(events / 5));
       sink.reset();
       await load.flood(warmUp);
       await sink.arrivals(warmUp * fanOut);
@@ -112,6 +101,7 @@ export async function startRig(settings: Environment = {}) {
       const latencies = Float64Array.from(sink.latencies).sort();
       return {
         perSecond: (deliveries * 1000) / (sink.lastArrival - before.time),
+        arrivingSeconds: (sink.lastArrival - sink.arrivedAt[0]!) / 1000,
         p50: latencies[Math.floor(0.5 * (deliveries - 1))]!,
         p99: latencies[Math.floor(0.99 * (deliveries - 1))]!,
         ...cpuEach,
@@ -129,9 +119,9 @@ export async function startRig(settings: Environment = {}) {
     },
 
     async [Symbol.asyncDispose]() {
-      await Promise.all(Object.values(intakes).map((intake) => intake.close()));
+      await Promise.all(toClose.map((intake) => intake.close()));
       await stack[Symbol.asyncDispose]();
-      sink.close();
+      await customers.close();
       await services[Symbol.asyncDispose]();
     },
   };

@@ -1,20 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { costFigures } from './beside-spread.js';
 import type { Measurement, Rig, Run } from './rig.js';
-
 import type { Workload } from './workload.js';
 
 export const PACED = { events: 1500, perSecond: 100 };
 
 function rateFigures(hookrail: Measurement, baseline: Measurement) {
   return {
-    'per second': hookrail.perSecond,
-    baseline: baseline.perSecond,
+    ...costFigures(hookrail),
     ratio: hookrail.perSecond / baseline.perSecond,
-    'dispatcher µs': hookrail.dispatcher,
-    'API µs': hookrail.api,
-    'PostgreSQL µs': hookrail.postgres,
-    'Kafka µs': hookrail.kafka,
-    'peak MB': hookrail.megabytes,
+    baseline: baseline.perSecond,
     'stored B': hookrail.storedBytes,
     'WAL B': hookrail.walBytes,
   };

@@ -8,7 +8,7 @@ type Answer = string;
 const responseCodes: Record<string, number> = { SERVFAIL: 2, NXDOMAIN: 3 };
 
 /** A loopback name server. `names` maps each name to its IPv4 address, or to a way of failing. `*` overrides all. */
-export async function startDnsServer() {
+export async function startDnsServer({ ttl = 0 } = {}) {
   const names = new Map<string, Answer>();
   const asked: string[] = [];
   const socket = createSocket('udp4').on('message', (message, from) => {
@@ -18,7 +18,7 @@ export async function startDnsServer() {
     asked.push(name);
     if (answer === 'silence') return;
     const code = responseCodes[answer] ?? 0;
-    const answers = code === 0 && type === 'A' ? [{ type, name, ttl: 0, data: answer }] : [];
+    const answers = code === 0 && type === 'A' ? [{ type, name, ttl, data: answer }] : [];
     const flags = dnsPacket.RECURSION_AVAILABLE | code;
     socket.send(
       dnsPacket.encode({ type: 'response', id, flags, questions, answers }),

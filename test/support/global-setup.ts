@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { startLocalStack } from '#local-stack/local-stack.js';
-import { ensureProgram } from './outside-programs.js';
+import { ensureKcat, ensureProgram } from './outside-programs.js';
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -17,7 +17,7 @@ declare module 'vitest' {
 export default async function setUp(project: TestProject) {
   // Workers and the programs that they start inherit this environment. None may reach the user's services.
   for (const name of ['KAFKA_BROKERS', 'DATABASE_URL', 'SMTP_URL']) delete process.env[name];
-  await ensureProgram('kcat', { title: 'kcat', apt: 'kcat', conda: 'kafkacat', brew: 'kcat' });
+  await ensureKcat();
   // Debian puts PgBouncer here, which is on root's PATH alone.
   process.env.PATH += ':/usr/sbin';
   await ensureProgram('pgbouncer', {

@@ -9,6 +9,9 @@ export async function ensureProgram(program: string, prerequisite: Prerequisite)
   process.env.PATH = [process.env.PATH, join(prefix, 'bin')].join(delimiter);
 }
 
+export const ensureKcat = () =>
+  ensureProgram('kcat', { title: 'kcat', apt: 'kcat', conda: 'kafkacat', brew: 'kcat' });
+
 async function installWithApt({ title, apt }: Prerequisite) {
   if (process.getuid?.() !== 0 || !findOnPath('apt-get')) return false;
   console.log(`${title} was not found. Installing it with apt-get`);

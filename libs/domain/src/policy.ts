@@ -56,11 +56,18 @@ export interface Policy extends Omit<PolicyDefinition, 'timeout' | 'waits' | 'wi
   disableAfterMs: number | null;
 }
 
+const resolvedBuiltIn = new Map(
+  [...builtInPolicies].map(([name, definition]) => [name, resolve(definition)]),
+);
+
 /** `stored` is the operator's definition under that name; built-in policies have none. */
 export function resolvePolicy(name: string, stored?: PolicyDefinition | null): Policy {
-  const definition = builtInPolicies.get(name) ?? stored;
-  if (!definition) throw new Error(`Policy ${name} does not exist`);
-  const { timeout, waits, window, disableAfter, ...rest } = definition;
+  const policy = resolvedBuiltIn.get(name) ?? (stored && resolve(stored));
+  if (!policy) throw new Error(`Policy ${name} does not exist`);
+  return policy;
+}
+
+function resolve({ timeout, waits, window, disableAfter, ...rest }: PolicyDefinition): Policy {
   return {
     ...rest,
     timeoutMs: toMilliseconds(timeout),

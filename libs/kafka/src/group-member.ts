@@ -27,6 +27,8 @@ export interface PartitionBatch extends TopicPartition {
   records: FetchedRecord[];
   /** Records just before these that expired unread. */
   skipped: number;
+  /** Whether the broker had more than fitted in the fetch. */
+  hasMore: boolean;
 }
 
 export interface GroupOptions {
@@ -231,6 +233,7 @@ function toBatch({ batch }: EachBatchPayload, assignment: Assignment): Partition
     topic,
     partition,
     skipped: assignment.skippedBefore(batch, Number(fetchedOffset)),
+    hasMore: Number(batch.offsetLag()) > 0,
     records: batch.messages.map((message) => toRecord(batch, message)),
   };
 }

@@ -3,10 +3,17 @@ import { reportFault } from './log.js';
 
 const FIRST_BACKOFF_MS = 50;
 const LONGEST_BACKOFF_MS = 1000;
+const LOOK_EVERY_MS = 5;
 
 /** Waits, or returns early once the signal aborts. */
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => {});
+}
+
+/** Waits while something holds, but no longer than `mostMs`. */
+export async function waitWhile(holds: () => boolean, mostMs: number): Promise<void> {
+  const until = performance.now() + mostMs - LOOK_EVERY_MS;
+  while (performance.now() < until && holds()) await pause(LOOK_EVERY_MS);
 }
 
 /** Fails if the answer takes too long. The work behind it is not stopped. */

@@ -67,7 +67,7 @@ export class Router {
       routed += chunk.length;
     }
     for (const batch of batches) reportExpired(batch, batch.skipped);
-    await gather(routed, beganAt, GATHER_MS);
+    if (!batches.some(({ hasMore }) => hasMore)) await gather(routed, beganAt, GATHER_MS);
   }
 
   private async routeChunk(

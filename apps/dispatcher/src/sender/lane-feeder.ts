@@ -5,6 +5,7 @@ import { abandonExpiredLeases } from '#database/statements/leases.js';
 import { loadSendingEndpoints, type SendingEndpoint } from '#database/statements/sending-endpoints.js';
 import { Keyring } from '#domain/keyring.js';
 import { reportFault } from '#runtime/log.js';
+import { waitWhile } from '#runtime/persist.js';
 import { Pump } from '#runtime/pump.js';
 import { SETTINGS } from '#runtime/settings.js';
 import { metrics } from '../metrics.js';
@@ -12,11 +13,13 @@ import type { DispatcherSettings } from '../settings.js';
 import type { Lane } from './lane.js';
 import { Lanes } from './lanes.js';
 import { Ownership } from './ownership.js';
+import { Sender } from './sender.js';
 import { toTarget } from './target.js';
 
 const MOST_LANES_AT_ONCE = 500;
 const MOST_ROWS_AT_ONCE = 4000;
 const MOST_ROWS_PER_LANE = 512;
+const LONGEST_WAIT_FOR_SENDER_MS = 200;
 
 /** Brings lanes what they need from the database: their endpoint, and the deliveries they fell behind on. */
 @Injectable()
@@ -27,6 +30,7 @@ export class LaneFeeder implements OnModuleDestroy {
   constructor(
     private readonly lanes: Lanes,
     private readonly ownership: Ownership,
+    private readonly sender: Sender,
     private readonly database: Database,
     @Inject(SETTINGS) settings: DispatcherSettings,
   ) {
@@ -39,6 +43,7 @@ export class LaneFeeder implements OnModuleDestroy {
   }
 
   private async feed(): Promise<void> {
+    await waitWhile(() => this.sender.isCrowded, LONGEST_WAIT_FOR_SENDER_MS);
     const hungry: Lane[] = [];
     for (const lane of this.lanes.hungry) {
       if (hungry.push(lane) === MOST_LANES_AT_ONCE) break;

@@ -18,11 +18,11 @@ export class Lane {
   /** Due deliveries in order, each with the size of its body. */
   queue = new Map<string, number>();
   /** The same for deliveries that a job has queued, which go only when no others wait. */
-  readonly background = new Map<string, number>();
+  background: Map<string, number> | undefined;
   /** Taken from the queue, and not yet recorded or let go. */
   readonly taken = new Set<string>();
   /** Taken deliveries for which another pointer has come, such as a resend's as the outcome was being written. */
-  readonly offeredAgain = new Map<string, number>();
+  offeredAgain: Map<string, number> | undefined;
   /** Set while the lane is behind: the database has due deliveries after this point that the queue lacks. */
   cursor: DueCursor | undefined;
   isRefilling = false;
@@ -45,12 +45,14 @@ export class Lane {
   constructor(readonly id: string) {}
 
   get waiting(): number {
-    return this.queue.size + this.background.size;
+    return this.queue.size + (this.background?.size ?? 0);
   }
 
   /** Where its next delivery comes from. */
   get next(): Map<string, number> {
-    return this.queue.size > 0 || this.cursor || this.isRefilling ? this.queue : this.background;
+    return this.queue.size > 0 || this.cursor || this.isRefilling
+      ? this.queue
+      : (this.background ?? this.queue);
   }
 
   get hasRoom(): boolean {
@@ -70,7 +72,7 @@ export class Lane {
   }
 
   knows(delivery: string): boolean {
-    return this.queue.has(delivery) || this.taken.has(delivery) || this.background.has(delivery);
+    return this.queue.has(delivery) || this.taken.has(delivery) || !!this.background?.has(delivery);
   }
 
   aimAt(target: Target): void {

@@ -46,7 +46,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
     if (!delivery) {
       lane.isTargetCurrent = false;
       lane.fallBehind(dueAt);
-    } else if (lane.taken.has(delivery)) lane.offeredAgain.set(delivery, bytes);
+    } else if (lane.taken.has(delivery)) (lane.offeredAgain ??= new Map()).set(delivery, bytes);
     else if (isTest && lane.queue.size < MOST_QUEUED_WITH_TESTS) this.enqueueFirst(lane, delivery, bytes);
     else if (isBackground && this.hasBackgroundRoom(lane)) this.enqueue(lane, delivery, bytes, true);
     else if (lane.cursor || this.roomIn(lane) === 0) lane.fallBehind(dueAt);
@@ -62,7 +62,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
   enqueue(lane: Lane, delivery: string, bytes: number, isBackground = false): void {
     if (lane.knows(delivery)) return;
     if (isBackground && this.hasBackgroundRoom(lane)) {
-      lane.background.set(delivery, bytes);
+      (lane.background ??= new Map()).set(delivery, bytes);
       this.inBackground++;
     } else {
       lane.queue.set(delivery, bytes);
@@ -72,15 +72,15 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
 
   take(lane: Lane, delivery: string): void {
     if (lane.queue.delete(delivery)) this.queued--;
-    else if (lane.background.delete(delivery)) this.inBackground--;
+    else if (lane.background?.delete(delivery)) this.inBackground--;
     if (lane.taken.add(delivery).size === 1) this.active.set(lane.id, lane);
   }
 
   /** A delivery is no longer in this process's hands. */
   letGo(lane: Lane, delivery: string): void {
     lane.taken.delete(delivery);
-    const bytes = lane.offeredAgain.get(delivery);
-    if (bytes !== undefined && lane.offeredAgain.delete(delivery)) this.enqueue(lane, delivery, bytes);
+    const bytes = lane.offeredAgain?.get(delivery);
+    if (bytes !== undefined && lane.offeredAgain!.delete(delivery)) this.enqueue(lane, delivery, bytes);
     this.noteFreed(lane);
   }
 
@@ -93,9 +93,9 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
   /** Forgets what a lane has not begun. The database still has it. */
   empty(lane: Lane): void {
     this.queued -= lane.queue.size;
-    this.inBackground -= lane.background.size;
+    this.inBackground -= lane.background?.size ?? 0;
     lane.queue.clear();
-    lane.background.clear();
+    lane.background = undefined;
     lane.cursor = undefined;
     lane.wasRefused = false;
     this.review(lane);
@@ -129,7 +129,7 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
   }
 
   private hasBackgroundRoom(lane: Lane): boolean {
-    return lane.background.size < MOST_IN_BACKGROUND && this.inBackground < MOST_QUEUED;
+    return (lane.background?.size ?? 0) < MOST_IN_BACKGROUND && this.inBackground < MOST_QUEUED;
   }
 
   /** If it is not, the lane is reviewed again once it is. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const STARTS_PER_TURN = 8;
-const BUSY_FOR_MS = 20;
+const BUSY_FOR_MS = 50;
 
 /**
  * Starts requests a few at a time, and lets answers be read in between. Started all at once, thousands

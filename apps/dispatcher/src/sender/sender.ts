@@ -10,6 +10,7 @@ import { takeTurns } from './turns.js';
 
 const ENOUGH_LEASED = 200;
 const AMPLE_QUEUED = 1000;
+const AMPLE_READY_WORKSPACES = 1000;
 
 /** Leases the deliveries that wait in the lanes, and starts their requests. */
 @Injectable()
@@ -30,6 +31,11 @@ export class Sender implements OnModuleDestroy {
 
   get isShortOfCpu(): boolean {
     return this.pacer.isBusy && this.lanes.queued > AMPLE_QUEUED;
+  }
+
+  /** Whether making more lanes ready would only take memory. */
+  get isCrowded(): boolean {
+    return this.pacer.isBusy && this.lanes.ready.size > AMPLE_READY_WORKSPACES;
   }
 
   /** Runs before the process leaves its group. */

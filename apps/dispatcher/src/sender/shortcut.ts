@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { LeaseTerms } from '#database/statements/leases.js';
 import { asLeased, type NewDelivery, type Stored } from '#database/statements/store-batch.js';
-import { pause } from '#runtime/persist.js';
+import { waitWhile } from '#runtime/persist.js';
 import { BodyHandover } from './body-handover.js';
 import { Lanes } from './lanes.js';
 import { Leaser, newLease } from './leaser.js';
@@ -15,9 +15,10 @@ import { Shares, type Slot } from './shares.js';
 
 /** Enough to keep sending while the router fetches and stores more. */
 const ENOUGH_LEASED = 500;
-const LOOK_EVERY_MS = 5;
 /** Bounded, so that a flood is still read quickly and the events behind it are not kept waiting. */
-const LONGEST_WAIT_MS_PER_RECORD = 0.08;
+const WAIT_MS_PER_RECORD = { forCpu: 0.08, forEndpoints: 0.5 };
+/** Each lane takes memory, so the router opens few more while this many have yet to be read. */
+const MOST_HUNGRY_LANES = 1000;
 
 /** Slots that are held for new deliveries while they are being stored. Exactly one of its methods must be called. */
 export interface Reservation {
@@ -58,9 +59,10 @@ export class Shortcut implements OnModuleDestroy {
 
   /** Sending goes first: routing far ahead of it only builds a backlog. */
   async beforeRouting(records: number): Promise<void> {
-    const until = performance.now() + records * LONGEST_WAIT_MS_PER_RECORD - LOOK_EVERY_MS;
     while (this.pacer.isBackedUp) await once(this.events, 'room');
-    while (performance.now() < until && this.sender.isShortOfCpu) await pause(LOOK_EVERY_MS);
+    await waitWhile(() => this.sender.isShortOfCpu, records * WAIT_MS_PER_RECORD.forCpu);
+    const isCrowded = () => this.sender.isCrowded || this.lanes.hungry.size > MOST_HUNGRY_LANES;
+    await waitWhile(isCrowded, records * WAIT_MS_PER_RECORD.forEndpoints);
   }
 
   /** Takes a slot for each delivery that has nothing ahead of it in its lane, and marks it to be leased. */

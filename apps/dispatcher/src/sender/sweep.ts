@@ -69,7 +69,7 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
         const isExpected = rebuildingUntil || isLeaseExpired || hasJustChanged;
         if (!isExpected && !lane.cursor && !lane.isRefilling) lane.stray = id;
         lane.fallBehind(dueAt);
-      } else if (isThorough && !lane.cursor && lane.background.has(id)) lane.fallBehind(dueAt);
+      } else if (isThorough && !lane.cursor && lane.background?.has(id)) lane.fallBehind(dueAt);
       this.lanes.review(lane);
     }
     if (startedAt > (this.rebuildingUntil ?? Infinity)) this.rebuildingUntil = undefined;
