@@ -46,9 +46,9 @@ export class Exchange {
     private readonly request: OutgoingRequest,
     private readonly settle: Settle,
   ) {
+    this.connection = pool.take(request);
     const leftMs = Math.max(1, request.timeoutMs - Math.floor(request.spentMs ?? 0));
     this.deadline = setTimeout(Exchange.onDeadline, leftMs, this);
-    this.connection = pool.take(request);
   }
 
   private static readonly onDeadline = (exchange: Exchange) => overdue.add(() => exchange.timeOut());
@@ -56,10 +56,18 @@ export class Exchange {
   send(): void {
     const { url, body } = this.request;
     this.connection.awaitsStatus = true;
-    this.connection.client.dispatch(
-      { method: 'POST', path: url.pathname + url.search, headers: this.request.headers(), body },
-      this satisfies Dispatcher.DispatchHandler,
-    );
+    try {
+      const options = {
+        method: 'POST',
+        path: url.pathname + url.search,
+        headers: this.request.headers(),
+        body,
+      };
+      this.connection.client.dispatch(options, this satisfies Dispatcher.DispatchHandler);
+    } catch (error) {
+      this.end(false);
+      this.settle(this.request, error as Error);
+    }
   }
 
   onRequestStart(): void {}

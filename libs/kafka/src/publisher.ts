@@ -1,4 +1,5 @@
-import type { ICustomPartitioner, Producer, TopicMessages } from 'kafkajs';
+import type { ICustomPartitioner, PartitionerArgs, Producer, TopicMessages } from 'kafkajs';
+import { LRUCache } from 'lru-cache';
 import { Batcher } from '#runtime/batcher.js';
 import type { Cluster } from './cluster.js';
 import { kafkajs } from './kafkajs.js';
@@ -19,7 +20,18 @@ export interface OutgoingRecord {
 /** Writes its choice on the record, so that a retry keeps to it and the answer can be checked against it. */
 const rememberingPartitioner: ICustomPartitioner = () => {
   const choose = kafkajs.Partitioners.DefaultPartitioner();
-  return (choice) => (choice.message.partition ??= choose(choice));
+  // kafkajs takes several microseconds to hash a key, and the same keys keep coming.
+  const chosen = new LRUCache<string, number, PartitionerArgs>({
+    max: 10_000,
+    memoMethod: (_key, _old, { context }) => choose(context),
+  });
+  return (context) => {
+    const { message, partitionMetadata } = context;
+    return (message.partition ??=
+      typeof message.key === 'string'
+        ? chosen.memo(`${partitionMetadata.length} ${message.key}`, { context })
+        : choose(context));
+  };
 };
 
 /**

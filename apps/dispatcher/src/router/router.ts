@@ -18,7 +18,7 @@ import { gather } from '#runtime/gather.js';
 import { describeError } from '#runtime/log.js';
 import { metrics } from '../metrics.js';
 import { PointerPost } from '../pointer-post.js';
-import { Shortcut } from '../sender/shortcut.js';
+import { Shortcut, type Reservation } from '../sender/shortcut.js';
 import { tracer } from '../tracing/tracing.js';
 import { BatchPlan, type ReadRecord } from './batch-plan.js';
 import { inChunks, lastOfEachPartition } from './chunks.js';
@@ -60,6 +60,7 @@ export class Router {
     const beganAt = performance.now();
     let routed = 0;
     for (const chunk of inChunks(batches)) {
+      await this.shortcut?.beforeRouting(chunk.length);
       // A source may change meanwhile. What was read by its old mapping must not pass for its new one's.
       const { source } = feed;
       const read = chunk.map((record) => ({ record, content: feed.read(record) }));
@@ -76,17 +77,14 @@ export class Router {
     generation: object,
     source: Feed['source'],
   ): Promise<void> {
-    let known: KnownEvent[] | undefined;
+    const known: KnownEvent[] = [];
     while (records.length > 0) {
-      await this.shortcut?.beforeRouting(records.length);
+      await this.shortcut?.room();
       const view = await this.subscriptions.view(records);
-      const plan = new BatchPlan(view, known ?? [], source?.name);
+      const plan = new BatchPlan(view, known, source?.name);
       let taken = 0;
       while (taken < records.length && !plan.isFull) plan.add(records[taken++]!);
-      if (!known && performance.now() < this.waryUntil) {
-        known = await this.findKnown(plan);
-        if (known.length > 0) continue;
-      }
+      if (performance.now() < this.waryUntil && (await this.addKnown(plan, known))) continue;
       // After a seek, these records will be fetched again in their proper place.
       if (generation !== feed.offsets.generation) return;
 
@@ -103,19 +101,22 @@ export class Router {
         if (!(await feed.reload?.())) return;
         source = feed.source;
         records = records.map(({ record }) => ({ record, content: feed.read(record) }));
-      } else if (result.kind === 'taken') known = [...(known ?? []), ...(await this.findKnown(plan))];
+      } else if (result.kind === 'taken') await this.addKnown(plan, known);
       else {
         feed.offsets.noteStored(offsets);
         await this.announce(plan, result);
-        [records, known] = [records.slice(taken), undefined];
+        records = records.slice(taken);
       }
     }
   }
 
-  private async findKnown({ events }: BatchPlan): Promise<KnownEvent[]> {
-    const known = await findKnownEvents(this.database.hot, events);
-    if (known.length > 0) this.waryUntil = performance.now() + WARY_FOR_MS;
-    return known;
+  /** Answers whether any of the plan's events are stored already. */
+  private async addKnown({ events }: BatchPlan, known: KnownEvent[]): Promise<boolean> {
+    const found = await findKnownEvents(this.database.hot, events);
+    if (found.length === 0) return false;
+    known.push(...found);
+    this.waryUntil = performance.now() + WARY_FOR_MS;
+    return true;
   }
 
   private async store(
@@ -124,9 +125,10 @@ export class Router {
   ): Promise<StoreResult> {
     const { events, deliveries, rejections } = plan;
     const endSpans = tracer?.startRouting(plan);
-    const reservation = this.shortcut?.reserve(deliveries);
-    const batch = { ...basis, events, deliveries, rejections, lease: reservation?.terms };
-    const result = await storeBatch(this.database.hot, batch).catch((error: unknown) => {
+    let reservation = undefined as Reservation | undefined;
+    const reserve = () => (reservation = this.shortcut?.reserve(deliveries))?.terms;
+    const batch = { ...basis, events, deliveries, rejections };
+    const result = await storeBatch(this.database.hot, batch, reserve).catch((error: unknown) => {
       reservation?.giveBack();
       throw error;
     });

@@ -40,7 +40,11 @@ export class Attempts {
     end: (result: Outcome | Error) => void,
     bearer?: Bearer,
   ): void {
-    this.http.post(new SignedRequest(this.context, target, delivery, stored, lease.token, end, bearer));
+    try {
+      this.http.post(new SignedRequest(this.context, target, delivery, stored, lease.token, end, bearer));
+    } catch (error) {
+      end(error as Error);
+    }
   }
 
   /** The outcome of an attempt that did not get as far as its request. */

@@ -29,6 +29,13 @@ export class Lanes extends EventEmitter<{ ready: []; hungry: []; freed: [] }> {
   /** An idle lane keeps its endpoint and width for a while, which saves a query when work comes again. */
   private readonly resting = new LRUCache<string, Lane>({ max: MOST_RESTING_LANES });
 
+  /** How many lanes have work, and have never had their endpoint read. */
+  get unread(): number {
+    let count = 0;
+    for (const lane of this.hungry) if (!lane.target) count++;
+    return count;
+  }
+
   /** The caller must `review` the lane once it has changed it. */
   get(endpoint: string): Lane {
     let lane = this.active.get(endpoint);

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { loadBodies, type EventBody } from '#database/statements/bodies.js';
 import {
@@ -33,10 +33,11 @@ export const newLease = (): Lease => ({ token: randomInt(2 ** 48 - 1), askedAt: 
 export const isFresh = ({ askedAt }: Lease): boolean => performance.now() - askedAt < FRESH_MS;
 
 @Injectable()
-export class Leaser {
+export class Leaser implements OnModuleDestroy {
+  private readonly givingUp = new AbortController();
   private readonly givingBack = new Batcher<HeldLease>(async (leases) => {
     const giveBack = () => giveBackLeases(this.database.hot, leases);
-    await persist('give leases back', giveBack, AbortSignal.timeout(LEASE_MARGIN_MS));
+    await persist('give leases back', giveBack, this.givingUp.signal);
   });
 
   constructor(
@@ -44,6 +45,10 @@ export class Leaser {
     private readonly ownership: Ownership,
     private readonly handover: BodyHandover,
   ) {}
+
+  onModuleDestroy(): void {
+    setTimeout(() => this.givingUp.abort(), LEASE_MARGIN_MS).unref();
+  }
 
   termsOf({ token }: Lease, slots: { target: Target }[]): LeaseTerms {
     const endpoints = [...new Set(slots.map(({ target }) => target))].map(({ id, version, policy }) => ({
@@ -96,7 +101,7 @@ export class Leaser {
     return undefined;
   }
 
-  /** Should the database stay away, the lease runs out by itself. */
+  /** It waits out an outage. Should the process stop first, the lease runs out by itself. */
   giveBack({ token }: Lease, id: string): Promise<void> {
     return this.givingBack.add({ token, id });
   }

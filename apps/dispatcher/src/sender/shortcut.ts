@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { LeaseTerms } from '#database/statements/leases.js';
 import { asLeased, type NewDelivery, type Stored } from '#database/statements/store-batch.js';
-import { waitWhile } from '#runtime/persist.js';
+import { pause, waitWhile } from '#runtime/persist.js';
 import { BodyHandover } from './body-handover.js';
 import { Lanes } from './lanes.js';
 import { Leaser, newLease } from './leaser.js';
@@ -18,7 +18,9 @@ const ENOUGH_LEASED = 500;
 /** Bounded, so that a flood is still read quickly and the events behind it are not kept waiting. */
 const WAIT_MS_PER_RECORD = { forCpu: 0.08, forEndpoints: 0.5 };
 /** Each lane takes memory, so the router opens few more while this many have yet to be read. */
-const MOST_HUNGRY_LANES = 1000;
+const MOST_UNREAD_LANES = 1000;
+/** A statement whose connection broke may still commit. */
+const LAST_COMMIT_MS = 500;
 
 /** Slots that are held for new deliveries while they are being stored. Exactly one of its methods must be called. */
 export interface Reservation {
@@ -59,10 +61,14 @@ export class Shortcut implements OnModuleDestroy {
 
   /** Sending goes first: routing far ahead of it only builds a backlog. */
   async beforeRouting(records: number): Promise<void> {
-    while (this.pacer.isBackedUp) await once(this.events, 'room');
     await waitWhile(() => this.sender.isShortOfCpu, records * WAIT_MS_PER_RECORD.forCpu);
-    const isCrowded = () => this.sender.isCrowded || this.lanes.hungry.size > MOST_HUNGRY_LANES;
+    const isCrowded = () => this.sender.isCrowded || this.lanes.unread > MOST_UNREAD_LANES;
     await waitWhile(isCrowded, records * WAIT_MS_PER_RECORD.forEndpoints);
+  }
+
+  /** Resolves once what was leased earlier has mostly started. */
+  async room(): Promise<void> {
+    while (this.pacer.isBackedUp) await once(this.events, 'room');
   }
 
   /** Takes a slot for each delivery that has nothing ahead of it in its lane, and marks it to be leased. */
@@ -98,7 +104,10 @@ export class Shortcut implements OnModuleDestroy {
         );
       },
       release: () => held.forEach(({ slot }) => requests.release(slot)),
-      giveBack: () => held.forEach(({ slot }) => void requests.giveBack(slot, lease, 0)),
+      giveBack: () =>
+        void pause(LAST_COMMIT_MS).then(() =>
+          held.forEach(({ slot }) => void requests.giveBack(slot, lease, 0)),
+        ),
     };
   }
 }

@@ -63,7 +63,6 @@ export interface RoutedBatch {
   events: NewEvent[];
   deliveries: NewDelivery[];
   rejections: NewRejection[];
-  lease?: LeaseTerms;
 }
 
 export interface Stored {
@@ -87,7 +86,7 @@ export type StoreResult =
 
 type Row = Omit<Stored, 'kind' | 'heads'> & { stale: string[]; rewound: boolean };
 
-const store = statement<RoutedBatch, Row>('store-batch', (given) => {
+const store = statement<RoutedBatch & { lease?: LeaseTerms }, Row>('store-batch', (given) => {
   const cached = given.table('cached', ({ versions }) => versions, { id: 'text', version: 'bigint' });
   // prettier-ignore
   const moved = given.table('moved', ({ offsets }) => offsets, {
@@ -183,13 +182,22 @@ const store = statement<RoutedBatch, Row>('store-batch', (given) => {
     from checked left join go on true`;
 });
 
-/** Stores events, deliveries, rejections and offsets together, unless what they were routed by has changed. */
-export async function storeBatch(pool: Pool, batch: RoutedBatch): Promise<StoreResult> {
+/**
+ * Stores events, deliveries, rejections and offsets together, unless what they were routed by has changed.
+ * `lease` is asked once no lock is left to wait for.
+ */
+export async function storeBatch(
+  pool: Pool,
+  batch: RoutedBatch,
+  lease: () => LeaseTerms | undefined,
+): Promise<StoreResult> {
   try {
     const lines = batch.deliveries
       .filter(({ isOrdered }) => isOrdered)
       .map(({ endpoint, event }) => ({ endpoint, orderingKey: event.orderingKey }));
-    const [rows, heads] = await changingLines(pool, lines, (database) => store(database, batch));
+    const [rows, heads] = await changingLines(pool, lines, (database) =>
+      store(database, { ...batch, lease: lease() }),
+    );
     const { stale, rewound, ...stored } = rows[0]!;
     // First, since a deleted source takes its offsets with it.
     if (stale.length > 0) return { kind: 'stale', scopes: stale };
