@@ -1,4 +1,4 @@
-import { refuseSharedSessions } from '#database/database.js';
+import { refuseUnfitDatabase } from '#database/database.js';
 import { readSettings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
 import { startDispatcher } from '../../dispatcher/src/main.js';
@@ -12,6 +12,6 @@ export async function dispatcher(roleArguments: string[]): Promise<void> {
     throw new UserError(`--roles takes some of ${roles.join(', ')}`);
   }
   const settings = readSettings(process.env, ['HOOKRAIL_OPERATOR_KEY']);
-  await refuseSharedSessions(settings.DATABASE_URL);
+  await refuseUnfitDatabase(settings.DATABASE_URL);
   await serve('dispatcher', () => startDispatcher(settings, chosen));
 }

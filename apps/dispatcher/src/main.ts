@@ -1,5 +1,6 @@
 import { Database } from '#database/database.js';
 import { exposeQueueMetrics } from '#database/queue-metrics.js';
+import { assertMigrated } from '#database/schema-version.js';
 import { KafkaBatchTransport } from '#kafka/batch-transport.js';
 import { Cluster } from '#kafka/cluster.js';
 import { exposeLagMetrics } from '#kafka/lag-metrics.js';
@@ -34,9 +35,7 @@ export async function startDispatcher(
   exposeQueueMetrics(database);
   exposeLagMetrics(cluster);
   const readiness = app.get(Readiness);
-  readiness.add('database', async () => {
-    await database.general.query('select from hookrail.endpoints limit 0');
-  });
+  readiness.add('database', () => assertMigrated(database.general));
   for (const [name, member] of transport.members) readiness.add(name, () => member.assertReady());
 
   const disconnect = () => Promise.all([publisher.close(), database.close(), tracer?.close()]);

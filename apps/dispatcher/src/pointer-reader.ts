@@ -5,6 +5,6 @@ import { reportFault } from '#runtime/log.js';
 /** An unreadable record is passed over. It can lose nothing, as the sweep finds whatever is due. */
 export function readPointerRecord({ topic, value }: FetchedRecord): PointerRecord {
   const record = decodePointers(value);
-  if (!record) reportFault(`Skipping a record on ${topic}`, 'Hookrail did not write it');
-  return record ?? { version: 1, pointers: [] };
+  if (!record) reportFault(`Skipping a record on ${topic}`, 'This release of Hookrail did not write it');
+  return record ?? { pointers: [] };
 }

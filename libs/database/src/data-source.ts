@@ -3,6 +3,7 @@ import { connectionOptions } from './database.js';
 import { entities } from './entities/index.js';
 import { CreateSchema1798848000000 } from './schema/create-schema.migration.js';
 
+/** A released migration is never edited. A new one raises `SCHEMA_VERSION`. */
 export const migrations = [CreateSchema1798848000000];
 
 export function dataSourceOptions(url: string): DataSourceOptions {
@@ -12,6 +13,8 @@ export function dataSourceOptions(url: string): DataSourceOptions {
     schema: 'hookrail',
     entities,
     migrations,
+    // Under TypeORM's usual name, another application of the user `hookrail` would add its own to it.
+    migrationsTableName: 'schema_versions',
     installExtensions: false,
     extra: connectionOptions(url),
     poolErrorHandler: () => {},

@@ -1,5 +1,7 @@
 import pg from 'pg';
-import { openSession, SharedSessionsError } from './sessions.js';
+import { UserError } from '#runtime/user-error.js';
+import { readSchemaVersion } from './schema-version.js';
+import { openSession } from './sessions.js';
 import { dropSilentConnections } from './silent-connections.js';
 
 const STATEMENT_TIMEOUT_MS = 10_000;
@@ -46,17 +48,20 @@ export function connectionOptions(url: string, settings: string[] = []): pg.Pool
   };
   // The pool awaits this, although its types do not say so.
   const onConnect = (client: pg.ClientBase): unknown =>
-    openSession(client, config, [...SESSION_SETTINGS, ...settings]);
+    openSession(client, config, [...SESSION_SETTINGS, ...settings]).then(() => readSchemaVersion(client));
   return { ...config, idleTimeoutMillis: 60_000, onConnect };
 }
 
-/** For start-up. A database that is away is no reason to stop, and its pooler is refused once it answers. */
-export async function refuseSharedSessions(url: string): Promise<void> {
+/**
+ * Stops start-up on a pooler that shares sessions, or on a newer schema. A database that is away is no reason
+ * to stop, as each later connection is checked too.
+ */
+export async function refuseUnfitDatabase(url: string): Promise<void> {
   const pool = new Pool(connectionOptions(url));
   try {
     (await pool.connect()).release();
   } catch (error) {
-    if (error instanceof SharedSessionsError) throw error;
+    if (error instanceof UserError) throw error;
   } finally {
     void pool.end();
   }

@@ -4,7 +4,7 @@ import { UserError } from '#runtime/user-error.js';
 const ANSWER_WITHIN_MS = 5000;
 const PROBE_ROUNDS = 4;
 
-export class SharedSessionsError extends UserError {
+class SharedSessionsError extends UserError {
   constructor() {
     super(
       'DATABASE_URL leads to a pooler, such as PgBouncer in transaction mode, that shares server sessions ' +

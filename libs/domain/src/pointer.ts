@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RECORD_VERSION } from './record-version.js';
 
 const pointerSchema = z.object({
   /** Absent in a wake-up, which tells the endpoint's lane to look in the database. */
@@ -22,13 +23,13 @@ const pointerSchema = z.object({
 export type Pointer = z.output<typeof pointerSchema>;
 
 const recordSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(RECORD_VERSION),
   /** When it was put on a rung. By the database's clock, like `dueAt`, as a broker's clock may be off. */
   sentAt: z.number().optional(),
   pointers: z.array(pointerSchema),
 });
 
-export type PointerRecord = z.output<typeof recordSchema>;
+export type PointerRecord = Omit<z.output<typeof recordSchema>, 'version'>;
 
 export const wakeUp = (endpoint: string, partition: number): Pointer => ({
   endpoint,
@@ -38,10 +39,10 @@ export const wakeUp = (endpoint: string, partition: number): Pointer => ({
 });
 
 export function encodePointers(pointers: Pointer[], sentAt?: number): Buffer {
-  return Buffer.from(JSON.stringify({ version: 1, sentAt, pointers }));
+  return Buffer.from(JSON.stringify({ version: RECORD_VERSION, sentAt, pointers }));
 }
 
-/** Returns nothing for a record that Hookrail did not write. */
+/** Returns nothing for a record of another version, or one that Hookrail did not write. */
 export function decodePointers(record: Buffer | null): PointerRecord | undefined {
   try {
     return recordSchema.parse(JSON.parse(String(record)));

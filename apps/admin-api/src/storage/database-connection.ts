@@ -1,10 +1,11 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { DataSource, QueryRunnerAlreadyReleasedError } from 'typeorm';
 import { Database } from '#database/database.js';
-import { pendingMigrations } from '#database/pending-migrations.js';
+import { assertMigrated } from '#database/schema-version.js';
 import { isMissingTable } from '#database/sql-errors.js';
 import { pause, persist } from '#runtime/persist.js';
 import { Readiness } from '#runtime/readiness.js';
+import { UserError } from '#runtime/user-error.js';
 
 const START_UP_WAIT_MS = 2000;
 
@@ -43,6 +44,8 @@ export class DatabaseConnection implements OnModuleInit, OnApplicationShutdown {
 
   isToBlameFor(error: unknown): boolean {
     if (!this.dataSource.isInitialized || error instanceof QueryRunnerAlreadyReleasedError) return true;
+    // A connection was refused for its pooler or its schema.
+    if (error instanceof UserError) return true;
     if (!(error instanceof Error)) return false;
     const { code = '' } = error as NodeJS.ErrnoException;
     const isSocketError = SOCKET_ERROR.test(code) && !code.startsWith('ERR_');
@@ -52,10 +55,7 @@ export class DatabaseConnection implements OnModuleInit, OnApplicationShutdown {
   }
 
   private async check(): Promise<void> {
-    const pending = await pendingMigrations(this.database.general);
+    await assertMigrated(this.database.general);
     if (!this.dataSource.isInitialized) throw new Error('Connecting');
-    if (pending.length > 0) {
-      throw new Error('Not migrated; run hookrail migrate');
-    }
   }
 }

@@ -1,11 +1,11 @@
 import { Database } from '#database/database.js';
 import { explainDatabaseFailure } from '#database/failure-advice.js';
-import { pendingMigrations } from '#database/pending-migrations.js';
-import { SharedSessionsError } from '#database/sessions.js';
+import { readSchemaVersion, SCHEMA_VERSION } from '#database/schema-version.js';
 import { countKnownPartitions } from '#database/statements/delivery-partitions.js';
 import { sampleCredentials } from '#database/statements/key-samples.js';
 import { loadSources } from '#database/statements/sources.js';
 import { Keyring } from '#domain/keyring.js';
+import { UserError } from '#runtime/user-error.js';
 import { fault, ok, type Finding } from './finding.js';
 
 /** What the database expects of Kafka. */
@@ -20,14 +20,13 @@ export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
   const findings: Finding[] = [];
   let expected: Expectations | undefined;
   try {
-    const pending = await pendingMigrations(database.general);
+    const version = await readSchemaVersion(database.general);
     findings.push(ok('database', 'Connected'));
-    if (pending.length > 0) {
-      findings.push(
-        fault('tables', `A migration is pending: ${pending.join(', ')}`, 'Run `hookrail migrate`.'),
-      );
+    if (version < SCHEMA_VERSION) {
+      const problem = `A migration is pending, from schema version ${version} to ${SCHEMA_VERSION}`;
+      findings.push(fault('tables', problem, 'Run `hookrail migrate`.'));
     } else {
-      findings.push(ok('tables', 'Up to date'));
+      findings.push(ok('tables', `Up to date, at schema version ${version}`));
       expected = {
         partitions: await countKnownPartitions(database.general),
         sources: await loadSources(database.general),
@@ -36,8 +35,9 @@ export async function checkDatabase(url: string, keys: Buffer[] | undefined) {
     }
   } catch (error) {
     const { cause, fix } = explainDatabaseFailure(error);
-    const isPooler = error instanceof SharedSessionsError;
-    findings.push(fault('database', isPooler ? cause : `Cannot use DATABASE_URL: ${cause}`, fix));
+    findings.push(
+      fault('database', error instanceof UserError ? cause : `Cannot use DATABASE_URL: ${cause}`, fix),
+    );
   }
   void database.close();
   return { findings, expected };

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { takeNotifications } from '#database/statements/notifications.js';
+import { versionHeader } from '#domain/record-version.js';
 import { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
 import { Routine } from '#runtime/routine.js';
@@ -38,6 +39,7 @@ export class NotificationRelay implements OnModuleInit, OnApplicationShutdown {
           topic: this.cluster.topics.notifications,
           key: notification.endpointId,
           value: Buffer.from(JSON.stringify(notification)),
+          headers: versionHeader,
         })),
       );
       return notifications.length === MOST_AT_ONCE ? 0 : undefined;

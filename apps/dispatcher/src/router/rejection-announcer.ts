@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { lockUnannouncedRejections, markRejectionsAnnounced } from '#database/statements/rejections.js';
+import { versionHeader } from '#domain/record-version.js';
 import { Cluster } from '#kafka/cluster.js';
 import { Publisher } from '#kafka/publisher.js';
 import { Routine } from '#runtime/routine.js';
@@ -46,6 +47,7 @@ export class RejectionAnnouncer implements OnModuleInit, OnApplicationShutdown {
           key,
           value: body ?? Buffer.alloc(0),
           headers: {
+            ...versionHeader,
             'hookrail-id': id,
             'hookrail-reason': reason,
             'hookrail-message': message,

@@ -1,6 +1,6 @@
 import { Controller, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Database } from '#database/database.js';
-import { readEvent } from '#domain/event.js';
+import { readEventRecord } from '#domain/record-version.js';
 import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
 import { Cluster } from '#kafka/cluster.js';
@@ -19,7 +19,7 @@ export class RouterController implements OnModuleInit, OnModuleDestroy {
     database: Database,
     cluster: Cluster,
   ) {
-    this.feed = { offsets: new StoredOffsets(database, cluster), read: ({ value }) => readEvent(value) };
+    this.feed = { offsets: new StoredOffsets(database, cluster), read: readEventRecord };
   }
 
   onModuleInit(): void {
