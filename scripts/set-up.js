@@ -30,15 +30,17 @@ function matchesLockfile() {
   });
 }
 
+/** It prints to standard error, since `npm pack` answers on standard output. */
 function npm(...args) {
-  const { status, error } = spawnSync('npm', args, { cwd: root, stdio: 'inherit' });
+  const { status, error } = spawnSync('npm', args, { cwd: root, stdio: ['ignore', 2, 2] });
   if (error) console.error(`Could not run npm: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }
 
 if (!matchesLockfile()) {
-  console.log('Installing dependencies');
-  // The compiler is a development dependency, which NODE_ENV=production would leave out.
-  npm('ci', '--include=dev', '--loglevel=error');
+  console.error('Installing dependencies');
+  // The compiler is a development dependency, which NODE_ENV=production would leave out. `--global` is
+  // inherited when npm installs from a git URL, and one of the scripts is this one.
+  npm('ci', '--include=dev', '--global=false', '--ignore-scripts', '--loglevel=error');
 }
 npm('run', '--silent', 'build');

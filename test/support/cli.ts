@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { hookrail, type Environment } from './hookrail-process.js';
+import { hookrail, type Environment, type RunOptions } from './hookrail-process.js';
 
 export async function tempDir(): Promise<string> {
   const dir = await mkdtemp(join(tmpdir(), 'hookrail-cli-'));
@@ -16,10 +16,10 @@ export function runCli(args: string[], env: Environment = {}, input: string | Bu
 }
 
 /** Starts `hookrail`, and stops it after the test at the latest. */
-export function startCli(args: string[], env: Environment = {}) {
+export function startCli(args: string[], env: Environment = {}, options?: RunOptions) {
   // `dev` finds its cache and Java by these.
   const { HOME, XDG_CACHE_HOME, JAVA_HOME } = process.env;
-  const child = hookrail(args, { HOME, XDG_CACHE_HOME, JAVA_HOME, ...env });
+  const child = hookrail(args, { HOME, XDG_CACHE_HOME, JAVA_HOME, ...env }, options);
   const ended = child.then((result) => result);
   let output = '';
   child.all.on('data', (chunk: Buffer) => (output += chunk.toString()));

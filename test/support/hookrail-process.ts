@@ -6,7 +6,7 @@ export const CLI = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', impo
 
 export type Environment = Record<string, string | undefined>;
 
-interface RunOptions extends Pick<Options, 'input' | 'cwd'> {
+export interface RunOptions extends Pick<Options, 'input' | 'cwd'> {
   /** The command of another build. */
   cli?: string;
 }

@@ -1,12 +1,17 @@
 #!/usr/bin/env node
 // Each command loads its code only when it runs, so that `--help` answers at once.
+import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { UserError } from '#runtime/user-error.js';
 import { roles } from '../../dispatcher/src/roles.js';
 import type { DevOptions } from './dev/dev.js';
 import type { ListenOptions } from './listen/listen.js';
 
-const program = new Command('hookrail').description('Webhook delivery on Kafka and PostgreSQL');
+const { version } = createRequire(import.meta.url)('hookrail/package.json') as { version: string };
+
+const program = new Command('hookrail')
+  .description('Webhook delivery on Kafka and PostgreSQL')
+  .version(version);
 
 program
   .command('dev')

@@ -10,7 +10,7 @@ export interface Java {
 
 const OLDEST_VERSION = 17;
 
-const JAVA: Prerequisite = {
+export const JAVA: Prerequisite = {
   title: `Java ${OLDEST_VERSION} or later`,
   conda: 'openjdk=21',
   apt: 'default-jre-headless',

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { cached, cacheRoot } from './cache.js';
 import { type Java, javaEnvironment } from './java.js';
@@ -8,7 +8,7 @@ import { findOnPath, installFromConda, type Prerequisite } from './programs.js';
 import { runStep } from './run-step.js';
 import type { SetUpOptions } from './start-options.js';
 
-const MAVEN: Prerequisite = { title: 'Maven', conda: 'maven', apt: 'maven', brew: 'maven' };
+export const MAVEN: Prerequisite = { title: 'Maven', conda: 'maven', apt: 'maven', brew: 'maven' };
 
 const MAVEN_ARGS = [
   '--batch-mode',
@@ -21,7 +21,7 @@ const MAVEN_ARGS = [
 
 /** The Java class path of the broker and its clients. Maven is needed only the first time. */
 export async function kafkaClasspath(java: Java, options: SetUpOptions = {}): Promise<string> {
-  const pom = await readFile(pomLocation());
+  const pom = await readFile(createRequire(import.meta.url).resolve('#local-stack/pom.xml'));
   const dir = join(cacheRoot(), `kafka-${createHash('sha256').update(pom).digest('hex').slice(0, 12)}`);
 
   async function download() {
@@ -36,12 +36,4 @@ export async function kafkaClasspath(java: Java, options: SetUpOptions = {}): Pr
     );
   }
   return join(await cached({ dir, content: 'lib', download }, options.signal), '*');
-}
-
-/** The compiler copies no XML, so code under dist/ reads the file from the source tree. */
-function pomLocation(): URL {
-  const besideSource = new URL('../pom.xml', import.meta.url);
-  return existsSync(besideSource)
-    ? besideSource
-    : new URL('../../../../libs/local-stack/pom.xml', import.meta.url);
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { cacheRoot } from './cache.js';
 import { isReachableByAll } from './files.js';
-import { findOnPath, installFromConda, isProgram } from './programs.js';
+import { findOnPath, installFromConda, isProgram, type Prerequisite } from './programs.js';
 import type { SetUpOptions } from './start-options.js';
 
 const OLDEST_VERSION = 15;
@@ -17,21 +17,22 @@ const VERSIONED_INSTALLS = [
   { parent: '/usr/local/opt', name: /^postgresql@\d+$/ },
 ];
 
+export const postgresPackage = (version?: number): Prerequisite => ({
+  title: version
+    ? `PostgreSQL ${version}, which wrote the existing data,`
+    : `PostgreSQL ${OLDEST_VERSION} or later`,
+  conda: `postgresql=${version ?? VERSION_TO_INSTALL}`,
+  apt: version ? `postgresql-${version}` : 'postgresql',
+  brew: `postgresql@${version ?? VERSION_TO_INSTALL}`,
+});
+
 /** The folder of PostgreSQL's programs. Existing data can be read only by the `version` that wrote it. */
 export async function findPostgres(version: number | undefined, options: SetUpOptions): Promise<string> {
   for await (const binDir of candidateBinDirs()) {
     const found = await versionIn(binDir);
     if (version ? found === version : found >= OLDEST_VERSION) return binDir;
   }
-  const prerequisite = {
-    title: version
-      ? `PostgreSQL ${version}, which wrote the existing data,`
-      : `PostgreSQL ${OLDEST_VERSION} or later`,
-    conda: `postgresql=${version ?? VERSION_TO_INSTALL}`,
-    apt: version ? `postgresql-${version}` : 'postgresql',
-    brew: `postgresql@${version ?? VERSION_TO_INSTALL}`,
-  };
-  return join(await installFromConda(prerequisite, options, await installRoot()), 'bin');
+  return join(await installFromConda(postgresPackage(version), options, await installRoot()), 'bin');
 }
 
 async function* candidateBinDirs(): AsyncGenerator<string> {

@@ -27,9 +27,11 @@ export function findOnPath(name: string): string | undefined {
   return dirs.map((dir) => resolve(dir, name)).find(isProgram);
 }
 
-export function installAdvice({ apt, brew }: Prerequisite): string {
-  const line = process.platform === 'darwin' ? `brew install ${brew}` : `sudo apt-get install ${apt}`;
-  return `Install it with: ${line}`;
+export function installAdvice(...prerequisites: Prerequisite[]): string {
+  const names = (installer: 'apt' | 'brew') => prerequisites.map((each) => each[installer]).join(' ');
+  const line =
+    process.platform === 'darwin' ? `brew install ${names('brew')}` : `sudo apt-get install ${names('apt')}`;
+  return `Install ${prerequisites.length > 1 ? 'them' : 'it'} with: ${line}`;
 }
 
 /** Returns the folder that holds the package's `bin`. Without micromamba, says what to type instead. */
