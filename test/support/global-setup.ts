@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { startLocalStack } from '#local-stack/local-stack.js';
-import { ensureKcat, ensureProgram } from './outside-programs.js';
+import { ensureOutsidePrograms } from './outside-programs.js';
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -17,28 +17,7 @@ declare module 'vitest' {
 export default async function setUp(project: TestProject) {
   // Workers and the programs that they start inherit this environment. None may reach the user's services.
   for (const name of ['KAFKA_BROKERS', 'DATABASE_URL', 'SMTP_URL']) delete process.env[name];
-  await ensureKcat();
-  // Debian puts PgBouncer here, which is on root's PATH alone.
-  process.env.PATH += ':/usr/sbin';
-  await ensureProgram('pgbouncer', {
-    title: 'PgBouncer',
-    apt: 'pgbouncer',
-    conda: 'pgbouncer',
-    brew: 'pgbouncer',
-  });
-  // Debian's `tinyproxy` package would also start a service.
-  await ensureProgram('tinyproxy', {
-    title: 'Tinyproxy',
-    apt: 'tinyproxy-bin',
-    conda: 'tinyproxy',
-    brew: 'tinyproxy',
-  });
-  await ensureProgram('chromium', {
-    title: 'Chromium',
-    apt: 'chromium',
-    conda: 'chromium',
-    brew: 'chromium',
-  });
+  await ensureOutsidePrograms();
 
   const dir = await mkdtemp(join(tmpdir(), 'hookrail-test-'));
   const removeDir = () => rm(dir, { recursive: true, force: true });

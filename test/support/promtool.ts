@@ -3,17 +3,17 @@ import { execa } from 'execa';
 import { cached, cacheRoot } from '#local-stack/cache.js';
 import { findOnPath, installFromConda } from '#local-stack/programs.js';
 
-const PROMETHEUS = { title: 'promtool', apt: 'prometheus', conda: 'prometheus', brew: 'prometheus' };
+export const PROMTOOL = { title: 'promtool', apt: 'prometheus', conda: 'prometheus', brew: 'prometheus' };
 
 /** The path of promtool, which is fetched if need be. */
 export async function ensurePromtool() {
   const found = findOnPath('promtool');
   if (found) return found;
-  if (process.getuid?.() === 0 && findOnPath('apt-get')) {
+  if (findOnPath('apt-get')) {
     const unpacked = await unpackFromApt().catch(() => undefined);
     if (unpacked) return unpacked;
   }
-  return join(await installFromConda(PROMETHEUS, { onProgress: console.log }), 'bin', 'promtool');
+  return join(await installFromConda(PROMTOOL, { onProgress: console.log }), 'bin', 'promtool');
 }
 
 /** Only unpacked, since installing the package would start a server. */
