@@ -3,7 +3,7 @@ WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+RUN npm run build && npm prune --omit=dev --ignore-scripts && find dist -name '*.d.ts' -delete
 
 FROM node:24-slim
 ENV NODE_ENV=production HOST=0.0.0.0

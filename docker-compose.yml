@@ -1,4 +1,4 @@
-# Hookrail with one Kafka broker, one PostgreSQL and a mail catcher. It needs three secrets: see docs/commands.md.
+# Hookrail with one Kafka broker, one PostgreSQL and a mail catcher. It needs three secrets: see docs/deploying.md.
 name: hookrail
 
 x-settings: &settings
@@ -65,6 +65,8 @@ services:
     image: postgres:17
     restart: unless-stopped
     shm_size: 256mb
+    # The default of 100 connections would serve only four dispatchers.
+    command: [postgres, -c, max_connections=300, -c, shared_buffers=1GB, -c, max_wal_size=8GB]
     environment:
       POSTGRES_USER: hookrail
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?make one with openssl rand -hex 24}
