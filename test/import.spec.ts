@@ -1,5 +1,6 @@
 import { Webhook } from 'svix';
 import { expect, it } from 'vitest';
+import { hold } from './api/held-locks.js';
 import { runCli } from './support/cli.js';
 import { tablesHolding } from './support/lifecycle.js';
 import { sharedStack } from './support/shared-stack.js';
@@ -117,6 +118,19 @@ it('refuses lines that contradict each other, a limit or a deletion', async () =
   expect(stderr).toMatch(
     /line 3: .*name differs from line 2\n.*line 4: url is also on line 2.*\n.*line 5: .*limit of 0.*\n.*line 6: .*deleted/,
   );
+  expect([exitCode, await exists(workspace)]).toEqual([1, false]);
+});
+
+it('says so when a signature profile is deleted after its check', async () => {
+  const workspace = unique('w');
+  await ok('PUT', '/signature-profiles/brief', { body: { header: 'x-signature' } });
+  const deletion = await hold(stack, 'delete from hookrail.signature_profiles where name = $1', ['brief']);
+  const running = run(jsonLines([{ workspace, url, secret, signatureProfile: 'brief' }]));
+  await deletion.waitForRequest();
+  await deletion.release();
+
+  const { exitCode, stderr } = await running;
+  expect(stderr).toMatch(/^signatureProfile must .* Nothing was imported\.$/m);
   expect([exitCode, await exists(workspace)]).toEqual([1, false]);
 });
 

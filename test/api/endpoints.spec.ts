@@ -4,6 +4,7 @@ import { startDnsServer } from '../support/dns-server.js';
 import { sharedStack } from '../support/shared-stack.js';
 import { TYPE } from '../support/stack.js';
 import { expectInvalid, expectProblem, readAll } from './expectations.js';
+import { hold } from './held-locks.js';
 
 // With no dispatcher, none of these URLs is ever called.
 const dns = await startDnsServer();
@@ -158,6 +159,18 @@ describe('an endpoint', () => {
       since,
     ]);
     expect((await ok('GET', `/endpoints/${id}`, { workspace })).failingSince).toBe(since);
+  });
+
+  it('cannot take up a signature profile that is deleted at that moment', async () => {
+    const { id } = (await create({})).body;
+    const body = { signatureProfile: 'brief' };
+    await ok('PUT', '/signature-profiles/brief', { body: { header: 'x-signature' } });
+    const deletion = await hold(stack, 'delete from hookrail.signature_profiles where name = $1', ['brief']);
+    const answers = [create(body, await stack.workspace()), call('PATCH', `/endpoints/${id}`, { workspace, body })];
+    await deletion.waitForRequest(2);
+    await deletion.release();
+
+    for (const answer of await Promise.all(answers)) expectInvalid(answer, 'signatureProfile');
   });
 
   it('does not exist for another workspace', async () => {

@@ -9,7 +9,7 @@ import { sharedStack } from '../support/shared-stack.js';
 import { unique, type EndpointOptions } from '../support/stack.js';
 import { until } from '../support/until.js';
 import { createKey, expectProblem, type Answer } from './expectations.js';
-import { holdWorkspace } from './held-workspace.js';
+import { holdWorkspace } from './held-locks.js';
 
 const stack = await sharedStack({ dispatchers: 0 });
 const { call, ok } = stack;

@@ -4,7 +4,7 @@ import { sharedStack } from '../support/shared-stack.js';
 import { TYPE, unique } from '../support/stack.js';
 import { until } from '../support/until.js';
 import { createKey, expectInvalid, expectProblem } from './expectations.js';
-import { holdWorkspace } from './held-workspace.js';
+import { holdWorkspace } from './held-locks.js';
 
 const stack = await sharedStack();
 const { call, ok } = stack;

@@ -5,6 +5,7 @@ import { sharedStack } from '../support/shared-stack.js';
 import { TYPE, unique } from '../support/stack.js';
 import { until } from '../support/until.js';
 import { createOperatorKey, expectInvalid, expectProblem, readAll } from './expectations.js';
+import { hold } from './held-locks.js';
 
 const stack = await sharedStack({ dispatchers: 0 });
 const { call, ok } = stack;
@@ -66,6 +67,17 @@ describe('a named key', () => {
 
     await ok('DELETE', `/operator-keys/${id}`);
     expectProblem(await call('GET', '/endpoints', { key: token }), 401, 'API_KEY_INVALID');
+  });
+
+  it('opens no session as it is revoked', async () => {
+    const workspace = await stack.workspace();
+    const { id, key } = await createOperatorKey(stack, 'read');
+    const revoking = await hold(stack, 'delete from hookrail.operator_keys where id = $1', [id]);
+    const answer = openSession(workspace, key, 'webhooks:read');
+    await revoking.waitForRequest();
+    await revoking.release();
+
+    expectProblem(await answer, 401, 'API_KEY_INVALID');
   });
 });
 

@@ -6,6 +6,7 @@ import type { OperatorScope } from '#database/entities/operator-key.entity.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 import { looksLike } from '../api-keys/key-text.js';
 import { OperatorKeyCache, type OperatorKey } from '../operator-keys/operator-key-cache.js';
+import { invalidKey } from '../problems/lost-reference.js';
 import { Problem } from '../problems/problem.js';
 import { WORKSPACE_HEADER, type Caller } from './caller.js';
 import { operatorScopeFor } from './operator-scopes.js';
@@ -81,7 +82,7 @@ export class Authenticator {
 
   private async asWorkspace(request: FastifyRequest): Promise<Caller> {
     const key = await this.workspaceKeys.admit(bearerKey(request));
-    if (!key) throw new Problem('API_KEY_INVALID', 'The key is not valid, or its session has ended');
+    if (!key) throw invalidKey();
     const { id, workspaceId, expiresAt } = key;
     if ((namedWorkspace(request) || workspaceId) !== workspaceId) {
       throw Problem.inField(

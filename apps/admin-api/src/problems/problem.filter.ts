@@ -2,6 +2,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { log, reportFault } from '#runtime/log.js';
 import { DatabaseConnection } from '../storage/database-connection.js';
+import { lostReference } from './lost-reference.js';
 import { Problem } from './problem.js';
 import { sendProblem } from './send-problem.js';
 
@@ -17,6 +18,8 @@ export class ProblemFilter implements ExceptionFilter {
   private explain(error: unknown, request: FastifyRequest): Problem {
     if (error instanceof Problem) return error;
     if (error instanceof HttpException && error.getStatus() < 500) return refusedByFramework(error, request);
+    const lost = lostReference(error);
+    if (lost) return lost;
     if (this.database.isToBlameFor(error)) {
       reportFault('Cannot use the database', error);
       return new Problem('SERVICE_UNAVAILABLE', 'The database is not available; try again shortly');

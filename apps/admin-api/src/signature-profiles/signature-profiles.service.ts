@@ -6,6 +6,7 @@ import type { SignatureProfile } from '#domain/signature-profile.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 import { checkSignatureHeader } from '../endpoints/custom-headers.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { unknownProfile } from '../problems/lost-reference.js';
 import { Problem } from '../problems/problem.js';
 import { lockEndpointsOfProfile } from '../storage/endpoint-locks.js';
 import type { ProfileQuery, ProfileResponse } from './signature-profiles.schemas.js';
@@ -61,7 +62,7 @@ export class SignatureProfilesService {
   /** Checks the `signatureProfile` field of an endpoint, and returns the header that it sends. */
   async headerOf(name: string): Promise<string> {
     const profile = await this.profiles.findOneBy({ name });
-    if (!profile) throw Problem.inField('signatureProfile', 'must be the name of a profile that exists');
+    if (!profile) throw unknownProfile();
     return profile.definition.header;
   }
 }

@@ -14,6 +14,7 @@ import { describeError } from '#runtime/log.js';
 import { readSettings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
 import { LineChecker } from '../../../admin-api/src/import/line-checker.js';
+import { lostReference } from '../../../admin-api/src/problems/lost-reference.js';
 import { connectionOf } from '../../../admin-api/src/storage/connection-of.js';
 import { putWorkspaceSchema } from '../../../admin-api/src/workspaces/workspaces.schemas.js';
 import { tuneHeap } from '../heap.js';
@@ -46,6 +47,9 @@ export async function importCommand(argument: string | undefined, isDryRun: bool
       write(await connectionOf(manager), { file, spool, report, isDryRun }),
     );
     await report.print(isDryRun);
+  } catch (error) {
+    const lost = lostReference(error);
+    throw lost ? new UserError(`${lost.message}; one was deleted meanwhile. Nothing was imported.`) : error;
   } finally {
     checker.close();
     await Promise.all([spool.close(), report.close(), dataSource.destroy()]);
