@@ -18,8 +18,9 @@ export const urlSchema = storableText
   .trim()
   .max(2048)
   // The parser would drop a line break in silence, and call another URL than the one on show.
+  // Not `URL.canParse`: once Node 20 has optimised it, it refuses hosts with letters such as `ç`.
   .refine(
-    (text) => URL.canParse(text) && !/\p{Cc}/u.test(text),
+    (text) => URL.parse(text) !== null && !/\p{Cc}/u.test(text),
     'must be a URL such as https://example.com/hooks',
   )
   .meta({ examples: ['https://example.com/hooks'] });
