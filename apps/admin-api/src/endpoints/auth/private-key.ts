@@ -3,8 +3,8 @@ import { MASK } from '#domain/masking.js';
 import { Problem } from '../../problems/problem.js';
 import { pemBlocks } from './pem.js';
 
-/** Opening a key blocks the process, for as many rounds as the key itself asks. */
-const MOST_ROUNDS = 1_000_000;
+/** Opening a key blocks the process for as many rounds as it asks. This allows Java's default, a few milliseconds. */
+const MOST_ROUNDS = 10_000;
 const SCRYPT_OID = Buffer.from('06092b06010401da47040b', 'hex');
 const [INTEGER, OCTETS, OID, SEQUENCE] = [0x02, 0x04, 0x06, 0x30];
 
