@@ -1,17 +1,10 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import {
-  apiKeyQuerySchema,
-  apiKeyResponseSchema,
-  createdApiKeySchema,
-  newApiKeySchema,
-  type ApiKeyQuery,
-  type NewApiKey,
-} from './api-keys.schemas.js';
+import { apiKeyResponseSchema, createdApiKeySchema, newApiKeySchema, type NewApiKey } from './api-keys.schemas.js';
 import { ApiKeysService } from './api-keys.service.js';
 
 @Controller('workspaces/:id/api-keys')
@@ -33,7 +26,7 @@ export class ApiKeysController {
   @ApiResponse({ status: 200, standardSchema: pageSchema(apiKeyResponseSchema) })
   list(
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
-    @Query({ schema: apiKeyQuerySchema }) query: ApiKeyQuery,
+    @Query({ schema: idPageQuerySchema }) query: IdPageQuery,
   ) {
     return this.keys.list(workspaceId, query);
   }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { scopes } from '#database/entities/api-key.entity.js';
-import { pageQuerySchema } from '../http/paging.js';
-import { descriptionSchema, idSchema, timeSchema } from '../http/schemas.js';
+import { descriptionSchema, timeSchema } from '../http/schemas.js';
 
 export const scopesSchema = z.array(z.enum(scopes));
 
@@ -26,6 +25,3 @@ export const newApiKeySchema = z.strictObject({
   description: descriptionSchema.prefault(''),
 });
 export type NewApiKey = z.output<typeof newApiKeySchema>;
-
-export const apiKeyQuerySchema = pageQuerySchema(idSchema);
-export type ApiKeyQuery = z.output<typeof apiKeyQuerySchema>;

@@ -3,10 +3,10 @@ import { InjectRepository } from '@nestjs/typeorm';
 import { Repository } from 'typeorm';
 import { ApiKeyEntity } from '#database/entities/api-key.entity.js';
 import { newId } from '#domain/ids.js';
-import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
-import type { ApiKeyQuery, ApiKeyResponse, CreatedApiKey, NewApiKey } from './api-keys.schemas.js';
+import type { ApiKeyResponse, CreatedApiKey, NewApiKey } from './api-keys.schemas.js';
 import { keyDigest, newKey } from './key-text.js';
 
 @Injectable()
@@ -33,7 +33,7 @@ export class ApiKeysService {
     return { ...toResponse(row), key };
   }
 
-  async list(workspaceId: string, query: ApiKeyQuery): Promise<Page<ApiKeyResponse>> {
+  async list(workspaceId: string, query: IdPageQuery): Promise<Page<ApiKeyResponse>> {
     await this.workspaces.get(workspaceId);
     const keys = this.keys.createQueryBuilder('key').where({ workspaceId });
     return mapPage(await newestFirst(keys, 'id', query), toResponse);

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
-import { LessThan, MoreThanOrEqual, Repository } from 'typeorm';
+import { Repository } from 'typeorm';
 import { AuditEntryEntity } from '#database/entities/audit-entry.entity.js';
 import type { Caller } from '../auth/caller.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { shownIn } from '../http/shown-in.js';
 import type { AuditEntry, AuditQuery } from './audit.schemas.js';
-import { createdIn, type Change } from './change.js';
+import type { Change } from './change.js';
 
 @Injectable()
 export class AuditLog {
@@ -26,7 +27,7 @@ export class AuditLog {
       await this.entries.delete({ seq });
       return;
     }
-    const { id, workspace = null } = createdIn(answer);
+    const { id, workspace = null } = shownIn(answer);
     const targets = id && !entry.targets.includes(id) ? [...entry.targets, id] : entry.targets;
     await this.entries.update(
       { seq },
@@ -34,12 +35,10 @@ export class AuditLog {
     );
   }
 
-  async list({ workspace, actor, since, until, ...paging }: AuditQuery): Promise<Page<AuditEntry>> {
+  async list({ workspace, actor, ...paging }: AuditQuery): Promise<Page<AuditEntry>> {
     const query = this.entries.createQueryBuilder('entry');
     if (workspace) query.andWhere({ workspaceId: workspace });
     if (actor) query.andWhere({ actorId: actor });
-    if (since) query.andWhere({ createdAt: MoreThanOrEqual(since) });
-    if (until) query.andWhere({ createdAt: LessThan(until) });
     return mapPage(await newestFirst(query, 'seq', paging), toResponse);
   }
 }

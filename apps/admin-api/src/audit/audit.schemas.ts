@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { actorTypes } from '#database/entities/audit-entry.entity.js';
 import { workspaceIdSchema } from '#domain/names.js';
 import { pageQuerySchema } from '../http/paging.js';
-import { idSchema, queryTimeSchema, timeSchema } from '../http/schemas.js';
+import { idSchema, periodFields, timeSchema } from '../http/schemas.js';
 
 export const auditQuerySchema = pageQuerySchema(z.int()).extend({
   workspace: workspaceIdSchema.optional(),
   actor: idSchema.optional().describe('The id of a key or a session, or `root`.'),
-  since: queryTimeSchema.optional(),
-  until: queryTimeSchema.optional(),
+  ...periodFields,
 });
 export type AuditQuery = z.output<typeof auditQuerySchema>;
 

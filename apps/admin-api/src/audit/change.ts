@@ -52,11 +52,3 @@ function fieldsOf(schema: unknown): string[] {
   if (schema instanceof z.ZodUnion) return schema.options.flatMap(fieldsOf);
   return [];
 }
-
-const answerSchema = z.object({ id: z.string().optional(), workspace: z.unknown().optional() });
-
-/** The id and the workspace of what an answer shows. */
-export function createdIn(answer: string | undefined): { id?: string; workspace?: string } {
-  const { id, workspace } = answerSchema.safeParse(answer && JSON.parse(answer)).data ?? {};
-  return { id, workspace: typeof workspace === 'string' ? workspace : undefined };
-}

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { eventIdSchema, eventTypeSchema, orderingKeySchema } from '#domain/names.js';
 import { attemptErrorCodes, deliveryStatuses } from '#domain/states.js';
 import { pageQuerySchema } from '../http/paging.js';
-import { anyCaseOf, idSchema, queryTimeSchema, timeSchema } from '../http/schemas.js';
+import { anyCaseOf, idSchema, periodFields, timeSchema } from '../http/schemas.js';
 
 const statusListSchema = z.array(anyCaseOf(deliveryStatuses));
 
@@ -19,8 +19,7 @@ export const deliveryQuerySchema = pageQuerySchema(z.int(), idSchema).extend({
   eventId: eventIdSchema.optional(),
   orderingKey: orderingKeySchema.optional(),
   type: eventTypeSchema.optional(),
-  since: queryTimeSchema.optional(),
-  until: queryTimeSchema.optional(),
+  ...periodFields,
 });
 export type DeliveryQuery = z.output<typeof deliveryQuerySchema>;
 

@@ -25,7 +25,7 @@ const RESERVED = new Set([
   'upgrade',
 ]);
 
-export interface HeaderContext {
+interface HeaderContext {
   /** The operator's own, beside `webhook-`. */
   prefix: string;
   hasUserinfo: boolean;

@@ -1,5 +1,4 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { Credentials } from '#domain/credentials.js';
 import { optionsIn } from '#domain/endpoint-options.js';
 import { MASK } from '#domain/masking.js';
 import { matchesType } from '#domain/type-patterns.js';
@@ -11,12 +10,10 @@ import { PoliciesService } from '../policies/policies.service.js';
 import { Problem } from '../problems/problem.js';
 import { SignatureProfilesService } from '../signature-profiles/signature-profiles.service.js';
 import type { GivenAuth } from './auth/auth.schemas.js';
-import { checkAuth } from './auth/check-auth.js';
+import { checkAuth, type Target } from './auth/check-auth.js';
 import { checkHeaders, checkNoClash } from './custom-headers.js';
 import type { NewEndpoint } from './endpoints.schemas.js';
 import { splitUserinfo } from './userinfo.js';
-
-export type Target = { url: string } & Pick<Credentials, 'headers' | 'userinfo'>;
 
 /** The checks of an endpoint's fields that a schema cannot make. */
 @Injectable()

@@ -2,21 +2,10 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } fr
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import {
-  createdEndpointSchema,
-  endpointChangesSchema,
-  rotationSchema,
-  type EndpointChanges,
-  type Rotation,
-  endpointQuerySchema,
-  endpointResponseSchema,
-  newEndpointSchema,
-  type EndpointQuery,
-  type NewEndpoint,
-} from './endpoints.schemas.js';
+import { createdEndpointSchema, endpointChangesSchema, endpointResponseSchema, newEndpointSchema, rotationSchema, type EndpointChanges, type NewEndpoint, type Rotation } from './endpoints.schemas.js';
 import { EndpointChangesService } from './endpoint-changes.service.js';
 import { EndpointsService } from './endpoints.service.js';
 
@@ -40,7 +29,7 @@ export class EndpointsController {
   @ApiResponse({ status: 200, standardSchema: pageSchema(endpointResponseSchema) })
   list(
     @CurrentCaller() caller: WorkspaceCaller,
-    @Query({ schema: endpointQuerySchema }) query: EndpointQuery,
+    @Query({ schema: idPageQuerySchema }) query: IdPageQuery,
   ) {
     return this.endpoints.list(caller.workspaceId, query);
   }

@@ -1,19 +1,10 @@
 import { z } from 'zod';
 import { durationSchema } from '#domain/duration.js';
 import { endpointOptionsSchema } from '#domain/endpoint-options.js';
-import { storableText } from '#domain/names.js';
+import { definitionNameSchema, storableText } from '#domain/names.js';
 import { SECRET_PREFIX } from '#domain/signing.js';
 import { endpointStatuses } from '#domain/states.js';
-import { pageQuerySchema } from '../http/paging.js';
-import {
-  bodyOf,
-  descriptionSchema,
-  idSchema,
-  timeSchema,
-  timestampFields,
-  urlSchema,
-} from '../http/schemas.js';
-import { policyNameSchema } from '../policies/policies.schemas.js';
+import { bodyOf, descriptionSchema, timeSchema, timestampFields, urlSchema } from '../http/schemas.js';
 import { authSchema } from './auth/auth.schemas.js';
 
 const MOST_HEADERS = 10;
@@ -65,7 +56,7 @@ export const newEndpointSchema = bodyOf(
     auth: authSchema.optional(),
     secret: secretSchema.nullish(),
     status: z.enum(endpointStatuses).exclude(['DISABLED_FAILING']).default('ACTIVE'),
-    policy: policyNameSchema.nullable().default(null),
+    policy: definitionNameSchema.nullable().default(null),
     ...endpointOptionsSchema.partial().shape,
   }),
 );
@@ -81,7 +72,7 @@ export const endpointChangesSchema = bodyOf(
       headers: headersSchema.nullable().describe('Replaces all of them. A mask keeps the stored value.'),
       auth: authSchema,
       status: z.enum(endpointStatuses).describe('ACTIVE or PAUSED, or the status that it has.'),
-      policy: policyNameSchema.nullable(),
+      policy: definitionNameSchema.nullable(),
       ...endpointOptionsSchema.shape,
     })
     .partial(),
@@ -93,6 +84,3 @@ export const rotationSchema = z.strictObject({
   secret: secretSchema.nullish().describe('The new secret, in place of a random one.'),
 });
 export type Rotation = z.output<typeof rotationSchema>;
-
-export const endpointQuerySchema = pageQuerySchema(idSchema);
-export type EndpointQuery = z.output<typeof endpointQuerySchema>;

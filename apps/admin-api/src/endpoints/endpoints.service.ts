@@ -9,13 +9,13 @@ import { Keyring } from '#domain/keyring.js';
 import { MASK } from '#domain/masking.js';
 import { newSigningSecret } from '#domain/signing.js';
 import type { WorkspaceCaller } from '../auth/caller.js';
-import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { lockEndpoint } from '../storage/endpoint-locks.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
 import { maskedAuth } from './auth/check-auth.js';
 import { EndpointRules } from './endpoint-rules.js';
-import type { CreatedEndpoint, EndpointQuery, EndpointResponse, NewEndpoint } from './endpoints.schemas.js';
+import type { CreatedEndpoint, EndpointResponse, NewEndpoint } from './endpoints.schemas.js';
 import { withMaskedUserinfo } from './userinfo.js';
 
 const notFound = () => new Problem('WEBHOOK_ENDPOINT_NOT_FOUND', 'This workspace has no such endpoint');
@@ -56,7 +56,7 @@ export class EndpointsService {
     return this.toResponse(endpoint);
   }
 
-  async list(workspaceId: string, query: EndpointQuery): Promise<Page<EndpointResponse>> {
+  async list(workspaceId: string, query: IdPageQuery): Promise<Page<EndpointResponse>> {
     const page = await newestFirst(
       this.endpoints.createQueryBuilder('endpoint').where({ workspaceId }),
       'id',

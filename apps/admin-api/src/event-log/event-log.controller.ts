@@ -1,7 +1,8 @@
-import { Controller, Delete, Get, Header, HttpCode, Param, Query } from '@nestjs/common';
+import { Controller, Delete, Get, HttpCode, Param, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
+import { AnswersJsonText } from '../http/json-text.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
@@ -31,7 +32,7 @@ export class EventLogController {
 
   @Get(':id')
   @Operation('getEvent', 'Get an event, and what each endpoint got of it')
-  @Header('content-type', 'application/json; charset=utf-8')
+  @AnswersJsonText()
   @ApiResponse({ status: 200, standardSchema: eventDetailSchema })
   get(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
     return this.events.get(caller.workspaceId, id);

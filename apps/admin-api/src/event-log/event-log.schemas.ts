@@ -1,12 +1,9 @@
 import { z } from 'zod';
 import { deliveryResponseSchema } from '../deliveries/deliveries.schemas.js';
 import { pageQuerySchema } from '../http/paging.js';
-import { queryTimeSchema, timeSchema } from '../http/schemas.js';
+import { periodFields, timeSchema } from '../http/schemas.js';
 
-export const eventQuerySchema = pageQuerySchema(z.int()).extend({
-  since: queryTimeSchema.optional(),
-  until: queryTimeSchema.optional(),
-});
+export const eventQuerySchema = pageQuerySchema(z.int()).extend(periodFields);
 export type EventQuery = z.output<typeof eventQuerySchema>;
 
 export const eventResponseSchema = z

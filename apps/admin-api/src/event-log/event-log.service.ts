@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
-import { LessThan, MoreThanOrEqual, Repository } from 'typeorm';
+import { Repository } from 'typeorm';
 import { Database } from '#database/database.js';
 import { EndpointEntity } from '#database/entities/endpoint.entity.js';
 import { EventEntity } from '#database/entities/event.entity.js';
 import { loadBodies } from '#database/statements/bodies.js';
 import { openStatuses } from '#domain/states.js';
 import { DeliveriesService } from '../deliveries/deliveries.service.js';
+import { jsonText } from '../http/json-text.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { BodyRetention } from '../storage/body-retention.js';
@@ -33,8 +34,6 @@ export class EventLogService {
 
   async list(workspaceId: string, query: EventQuery): Promise<Page<EventResponse>> {
     const events = this.events.createQueryBuilder('event').where({ workspaceId });
-    if (query.since) events.andWhere({ createdAt: MoreThanOrEqual(query.since) });
-    if (query.until) events.andWhere({ createdAt: LessThan(query.until) });
     return mapPage(await newestFirst(events, 'seq', query), toResponse);
   }
 
@@ -69,7 +68,7 @@ export class EventLogService {
       deliveries,
       skipped,
     };
-    return `${JSON.stringify(detail).slice(0, -1)},"data":${data ?? 'null'}}`;
+    return jsonText(detail, { data });
   }
 
   private async loadData({ seq, createdAt }: EventEntity): Promise<string | undefined> {

@@ -1,10 +1,11 @@
-import { Body, Controller, Delete, Get, Header, HttpCode, Param, Put, Query, Req } from '@nestjs/common';
+import { Body, Controller, Delete, Get, HttpCode, Param, Put, Query, Req } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { MAX_EVENT_BYTES } from '#domain/event.js';
 import { eventTypeSchema } from '#domain/names.js';
 import { Access } from '../auth/access.js';
 import { LargeBody, bodyBytes } from '../http/body-bytes.js';
+import { AnswersJsonText } from '../http/json-text.js';
 import { pageSchema } from '../http/paging.js';
 import { Operation } from '../openapi/operation.js';
 import { eventTypeJson, eventTypePageJson } from './event-types.response.js';
@@ -16,8 +17,6 @@ import {
   type PutEventType,
 } from './event-types.schemas.js';
 import { EventTypesService } from './event-types.service.js';
-
-const AnswersJsonText = () => Header('content-type', 'application/json');
 
 @Controller('event-types')
 export class EventTypesController {

@@ -1,8 +1,8 @@
-import type { SelectQueryBuilder } from 'typeorm';
+import { LessThan, MoreThanOrEqual, type SelectQueryBuilder } from 'typeorm';
 import { z } from 'zod';
+import { idSchema, queryCountSchema } from './schemas.js';
 
 const LATEST_TIME_MS = Date.parse('9999-12-31');
-const LIMIT_FAULT = 'must be a whole number from 1 to 250';
 
 export interface Page<Row> {
   data: Row[];
@@ -15,16 +15,13 @@ type Place = readonly [createdAtMs: number, ...tieBreakers: (string | number)[]]
 export const pageSchema = <Row extends z.ZodType>(row: Row) =>
   z.object({ data: z.array(row), nextCursor: z.string().nullable() });
 
+export const limitSchema = queryCountSchema(250).default(50);
+
 /** The `limit` and `cursor` of a list whose ties are broken by these values. */
 export function pageQuerySchema<TieBreakers extends z.ZodType[]>(...tieBreakers: TieBreakers) {
   const placeSchema = z.tuple([z.int().min(0).max(LATEST_TIME_MS), ...tieBreakers]);
   return z.object({
-    limit: z.coerce
-      .number(LIMIT_FAULT)
-      .int(LIMIT_FAULT)
-      .min(1, LIMIT_FAULT)
-      .max(250, LIMIT_FAULT)
-      .default(50),
+    limit: limitSchema,
     cursor: z
       .string()
       .transform((cursor, context) => {
@@ -36,6 +33,10 @@ export function pageQuerySchema<TieBreakers extends z.ZodType[]>(...tieBreakers:
       .optional(),
   });
 }
+
+/** Of a list that has no filters, and whose ties are broken by id. */
+export const idPageQuerySchema = pageQuerySchema(idSchema);
+export type IdPageQuery = z.output<typeof idPageQuerySchema>;
 
 function decodeCursor(cursor: string): unknown {
   try {
@@ -63,9 +64,11 @@ export async function newestFirst<
 >(
   query: SelectQueryBuilder<Row>,
   tieBreaker: Key,
-  { limit, cursor }: { limit: number; cursor?: Place },
+  { limit, cursor, since, until }: { limit: number; cursor?: Place; since?: Date; until?: Date },
 ): Promise<Page<Row>> {
   const [time, tie] = [`${query.alias}.createdAt`, `${query.alias}.${tieBreaker}`];
+  if (since) query.andWhere({ createdAt: MoreThanOrEqual(since) });
+  if (until) query.andWhere({ createdAt: LessThan(until) });
   if (cursor)
     query.andWhere(`(${time}, ${tie}) < (:time, :tie)`, { time: new Date(cursor[0]), tie: cursor[1] });
   const rows = await query

@@ -11,6 +11,7 @@ import {
 } from '#database/statements/idempotent-calls.js';
 import { Keyring } from '#domain/keyring.js';
 import { Routine } from '#runtime/routine.js';
+import { shownIn } from '../http/shown-in.js';
 import { Problem } from '../problems/problem.js';
 import type { Answer } from './earlier-answer.js';
 import { IDEMPOTENCY_HEADER } from './idempotency-key.js';
@@ -67,13 +68,9 @@ export class IdempotentCalls implements OnModuleInit, BeforeApplicationShutdown 
   /** Keeps a success. A failure frees the key for another try. */
   async finish(claim: Claim, answer: Answer): Promise<void> {
     if (answer.status >= 400) return releaseCall(this.database.general, claim);
-    const workspaceId = claim.workspaceId ?? workspaceShownIn(answer);
+    // An operator's answer that shows one workspace's data, as a rejected event does, is deleted with it.
+    const workspaceId = claim.workspaceId ?? shownIn(answer.body).workspace;
     const sealed = this.keyring.seal(answer, claim.id);
     await storeAnswer(this.database.general, { ...claim, workspaceId }, sealed, ANSWER_LIFE_MS);
   }
-}
-
-/** An operator's answer that shows one workspace's data, as a rejected event does, is deleted with it. */
-function workspaceShownIn({ body }: Answer): string | undefined {
-  return body ? ((JSON.parse(body) as { workspace?: string | null }).workspace ?? undefined) : undefined;
 }

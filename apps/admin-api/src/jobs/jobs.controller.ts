@@ -2,19 +2,10 @@ import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/com
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import {
-  enableSchema,
-  enabledSchema,
-  jobQuerySchema,
-  jobResponseSchema,
-  spanSchema,
-  type Enabling,
-  type JobQuery,
-  type Span,
-} from './jobs.schemas.js';
+import { enableSchema, enabledSchema, jobResponseSchema, spanSchema, type Enabling, type Span } from './jobs.schemas.js';
 import { JobsService } from './jobs.service.js';
 
 @Controller()
@@ -64,7 +55,7 @@ export class JobsController {
   list(
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
-    @Query({ schema: jobQuerySchema }) query: JobQuery,
+    @Query({ schema: idPageQuerySchema }) query: IdPageQuery,
   ) {
     return this.jobs.list(caller.workspaceId, id, query);
   }

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { jobCountsSchema, jobKinds, jobStatuses } from '#domain/jobs.js';
 import { instantSchema } from '#domain/names.js';
 import { endpointResponseSchema } from '../endpoints/endpoints.schemas.js';
-import { pageQuerySchema } from '../http/paging.js';
-import { idSchema, timeSchema } from '../http/schemas.js';
+import { timeSchema } from '../http/schemas.js';
 
 const dryRunSchema = z.boolean().default(false).describe('Counts what would be done, and does none of it.');
 
@@ -53,6 +52,3 @@ export const enabledSchema = endpointResponseSchema
   .extend({ job: jobResponseSchema.optional().describe('With catchUp.') })
   .meta({ id: 'EnabledEndpoint' });
 export type Enabled = z.output<typeof enabledSchema>;
-
-export const jobQuerySchema = pageQuerySchema(idSchema);
-export type JobQuery = z.output<typeof jobQuerySchema>;

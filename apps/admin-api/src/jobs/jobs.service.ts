@@ -8,10 +8,10 @@ import { newId } from '#domain/ids.js';
 import { noCounts, type JobKind } from '#domain/jobs.js';
 import { EndpointChangesService } from '../endpoints/endpoint-changes.service.js';
 import { EndpointsService } from '../endpoints/endpoints.service.js';
-import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
-import type { Enabled, Enabling, JobQuery, JobResponse, Span } from './jobs.schemas.js';
+import type { Enabled, Enabling, JobResponse, Span } from './jobs.schemas.js';
 
 const MOST_RUNNING_PER_ENDPOINT = 10;
 /** Routers may go on passing over the endpoint until the enabling has committed. */
@@ -57,7 +57,7 @@ export class JobsService {
     throw new Problem('JOB_NOT_FOUND', 'This workspace has no such job');
   }
 
-  async list(workspaceId: string, endpointId: string, query: JobQuery): Promise<Page<JobResponse>> {
+  async list(workspaceId: string, endpointId: string, query: IdPageQuery): Promise<Page<JobResponse>> {
     await this.endpoints.requireEverExisted(workspaceId, endpointId);
     return mapPage(
       await newestFirst(this.jobs.createQueryBuilder('job').where({ endpointId }), 'id', query),

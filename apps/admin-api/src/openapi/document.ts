@@ -15,7 +15,7 @@ export function buildDocument(app: INestApplication): OpenAPIObject {
     .setTitle('Hookrail')
     .setDescription('Lists are newest first. Errors are RFC 9457 problem documents with a stable `code`.')
     .setVersion('1')
-    .addSecurity('operatorKey', bearer('The value of HOOKRAIL_OPERATOR_KEY.'))
+    .addSecurity('operatorKey', bearer('The value of HOOKRAIL_OPERATOR_KEY, or a named operator key.'))
     .addSecurity(
       'workspaceKey',
       bearer("A key that the operator created for one workspace, or a portal session's token."),

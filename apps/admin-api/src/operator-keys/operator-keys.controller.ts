@@ -1,7 +1,6 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
-import { apiKeyQuerySchema, type ApiKeyQuery } from '../api-keys/api-keys.schemas.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
 import {
@@ -26,7 +25,7 @@ export class OperatorKeysController {
   @Get()
   @Operation('listOperatorKeys', 'List the named operator keys')
   @ApiResponse({ status: 200, standardSchema: pageSchema(operatorKeyResponseSchema) })
-  list(@Query({ schema: apiKeyQuerySchema }) query: ApiKeyQuery) {
+  list(@Query({ schema: idPageQuerySchema }) query: IdPageQuery) {
     return this.keys.list(query);
   }
 

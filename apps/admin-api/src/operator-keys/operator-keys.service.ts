@@ -3,9 +3,8 @@ import { InjectRepository } from '@nestjs/typeorm';
 import { Repository } from 'typeorm';
 import { OperatorKeyEntity } from '#database/entities/operator-key.entity.js';
 import { newId } from '#domain/ids.js';
-import type { ApiKeyQuery } from '../api-keys/api-keys.schemas.js';
 import { keyDigest, newKey } from '../api-keys/key-text.js';
-import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { OperatorKeyCache } from './operator-key-cache.js';
 import type { CreatedOperatorKey, NewOperatorKey, OperatorKeyResponse } from './operator-keys.schemas.js';
@@ -29,7 +28,7 @@ export class OperatorKeysService {
     return { ...toResponse(row), key };
   }
 
-  async list(query: ApiKeyQuery): Promise<Page<OperatorKeyResponse>> {
+  async list(query: IdPageQuery): Promise<Page<OperatorKeyResponse>> {
     return mapPage(await newestFirst(this.keys.createQueryBuilder('key'), 'id', query), toResponse);
   }
 

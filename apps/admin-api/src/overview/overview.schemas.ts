@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { endpointStatuses } from '#domain/states.js';
-import { pageQuerySchema } from '../http/paging.js';
-import { timeSchema } from '../http/schemas.js';
+import { limitSchema } from '../http/paging.js';
+import { queryCountSchema, timeSchema } from '../http/schemas.js';
 import { sendingSchema } from '../sending/sending.schemas.js';
 import { outcomesSchema } from '../stats/stats.schemas.js';
 
@@ -50,19 +50,10 @@ export const overviewResponseSchema = z
   .meta({ id: 'Overview' });
 export type OverviewResponse = z.output<typeof overviewResponseSchema>;
 
-const HOURS_FAULT = 'must be a whole number from 1 to 24';
-
-export const worstEndpointsQuerySchema = pageQuerySchema()
-  .pick({ limit: true })
-  .extend({
-    hours: z.coerce
-      .number(HOURS_FAULT)
-      .int(HOURS_FAULT)
-      .min(1, HOURS_FAULT)
-      .max(24, HOURS_FAULT)
-      .default(1)
-      .describe('How many whole hours to look back, besides the present one.'),
-  });
+export const worstEndpointsQuerySchema = z.object({
+  limit: limitSchema,
+  hours: queryCountSchema(24).default(1).describe('How many whole hours to look back, besides the present one.'),
+});
 export type WorstEndpointsQuery = z.output<typeof worstEndpointsQuerySchema>;
 
 const worstEndpointSchema = z

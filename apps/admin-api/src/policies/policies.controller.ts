@@ -1,15 +1,10 @@
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
+import { definitionNameSchema } from '#domain/names.js';
 import type { PolicyDefinition } from '#domain/policy.js';
 import { pageSchema } from '../http/paging.js';
 import { Operation } from '../openapi/operation.js';
-import {
-  policyNameSchema,
-  policyQuerySchema,
-  policyResponseSchema,
-  putPolicySchema,
-  type PolicyQuery,
-} from './policies.schemas.js';
+import { policyQuerySchema, policyResponseSchema, putPolicySchema, type PolicyQuery } from './policies.schemas.js';
 import { PoliciesService } from './policies.service.js';
 
 @Controller('policies')
@@ -20,7 +15,7 @@ export class PoliciesController {
   @Operation('putPolicy', 'Create or replace a policy')
   @ApiResponse({ status: 200, standardSchema: policyResponseSchema })
   put(
-    @Param('name', { schema: policyNameSchema }) name: string,
+    @Param('name', { schema: definitionNameSchema }) name: string,
     @Body({ schema: putPolicySchema }) definition: PolicyDefinition,
   ) {
     return this.policies.put(name, definition);
@@ -36,7 +31,7 @@ export class PoliciesController {
   @Get(':name')
   @Operation('getPolicy', 'Get a policy')
   @ApiResponse({ status: 200, standardSchema: policyResponseSchema })
-  get(@Param('name', { schema: policyNameSchema }) name: string) {
+  get(@Param('name', { schema: definitionNameSchema }) name: string) {
     return this.policies.get(name);
   }
 }

@@ -4,8 +4,6 @@ import { policyDefinitionSchema } from '#domain/policy.js';
 import { pageQuerySchema } from '../http/paging.js';
 import { bodyOf, timeSchema } from '../http/schemas.js';
 
-export const policyNameSchema = definitionNameSchema;
-
 export const policyResponseSchema = z
   .object({
     name: z.string(),
@@ -19,5 +17,5 @@ export type PolicyResponse = z.output<typeof policyResponseSchema>;
 
 export const putPolicySchema = bodyOf(policyResponseSchema, policyDefinitionSchema);
 
-export const policyQuerySchema = pageQuerySchema(policyNameSchema);
+export const policyQuerySchema = pageQuerySchema(definitionNameSchema);
 export type PolicyQuery = z.output<typeof policyQuerySchema>;

@@ -2,17 +2,10 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@ne
 import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
 import { CurrentCaller, type Caller } from '../auth/caller.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import {
-  createdPortalSessionSchema,
-  newPortalSessionSchema,
-  portalSessionQuerySchema,
-  portalSessionResponseSchema,
-  type NewPortalSession,
-  type PortalSessionQuery,
-} from './portal-sessions.schemas.js';
+import { createdPortalSessionSchema, newPortalSessionSchema, portalSessionResponseSchema, type NewPortalSession } from './portal-sessions.schemas.js';
 import { PortalSessionsService } from './portal-sessions.service.js';
 
 @Controller('workspaces/:id/portal-sessions')
@@ -35,7 +28,7 @@ export class PortalSessionsController {
   @ApiResponse({ status: 200, standardSchema: pageSchema(portalSessionResponseSchema) })
   list(
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
-    @Query({ schema: portalSessionQuerySchema }) query: PortalSessionQuery,
+    @Query({ schema: idPageQuerySchema }) query: IdPageQuery,
   ) {
     return this.sessions.list(workspaceId, query);
   }

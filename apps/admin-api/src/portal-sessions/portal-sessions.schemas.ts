@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { durationSchema } from '#domain/duration.js';
 import { scopesSchema } from '../api-keys/api-keys.schemas.js';
-import { pageQuerySchema } from '../http/paging.js';
-import { idSchema, timeSchema } from '../http/schemas.js';
+import { timeSchema } from '../http/schemas.js';
 
 export const portalSessionResponseSchema = z
   .object({ id: z.string(), scopes: scopesSchema, expiresAt: timeSchema, createdAt: timeSchema })
@@ -19,6 +18,3 @@ export const newPortalSessionSchema = z.strictObject({
   expiresIn: durationSchema('1s', '24h').prefault('1h'),
 });
 export type NewPortalSession = z.output<typeof newPortalSessionSchema>;
-
-export const portalSessionQuerySchema = pageQuerySchema(idSchema);
-export type PortalSessionQuery = z.output<typeof portalSessionQuerySchema>;

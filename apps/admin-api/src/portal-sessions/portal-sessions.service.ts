@@ -6,16 +6,11 @@ import { toMilliseconds } from '#domain/duration.js';
 import { newId } from '#domain/ids.js';
 import { keyDigest, newKey } from '../api-keys/key-text.js';
 import type { Caller } from '../auth/caller.js';
-import { mapPage, newestFirst, type Page } from '../http/paging.js';
+import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
 import { PortalAddress } from '../portal/portal-address.js';
 import { Problem } from '../problems/problem.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
-import type {
-  CreatedPortalSession,
-  NewPortalSession,
-  PortalSessionQuery,
-  PortalSessionResponse,
-} from './portal-sessions.schemas.js';
+import type { CreatedPortalSession, NewPortalSession, PortalSessionResponse } from './portal-sessions.schemas.js';
 
 /** By the database's clock, so that every process agrees. */
 const isLive = () => ({ expiresAt: Raw((column) => `${column} > now()`) });
@@ -56,7 +51,7 @@ export class PortalSessionsService {
     return { ...toResponse(session), url: this.address.linkWith(token) };
   }
 
-  async list(workspaceId: string, query: PortalSessionQuery): Promise<Page<PortalSessionResponse>> {
+  async list(workspaceId: string, query: IdPageQuery): Promise<Page<PortalSessionResponse>> {
     await this.workspaces.get(workspaceId);
     const live = this.sessions.createQueryBuilder('session').where({ workspaceId, ...isLive() });
     return mapPage(await newestFirst(live, 'id', query), toResponse);

@@ -3,7 +3,7 @@ import { rejectionReasons } from '#domain/event.js';
 import { instantSchema } from '#domain/names.js';
 import { mappingSchema, sourceNameSchema } from '#domain/sources/mapping.js';
 import { pageQuerySchema } from '../http/paging.js';
-import { bodyOf, timeSchema, timestampFields } from '../http/schemas.js';
+import { bodyOf, queryCountSchema, timeSchema, timestampFields } from '../http/schemas.js';
 
 const definitionSchema = z.strictObject({
   topic: z.string().regex(/^[\w.-]{1,249}$/, 'must be the name of a Kafka topic'),
@@ -31,7 +31,7 @@ export type SourceQuery = z.output<typeof sourceQuerySchema>;
 
 export const dryRunSchema = bodyOf(sourceResponseSchema, definitionSchema.partial());
 
-export const dryRunQuerySchema = z.object({ limit: z.coerce.number().int().min(1).max(50).default(10) });
+export const dryRunQuerySchema = z.object({ limit: queryCountSchema(50).default(10) });
 
 const readingSchema = z.object({
   partition: z.int(),

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { locales } from '#database/entities/workspace.entity.js';
-import { storableText, workspaceIdSchema } from '#domain/names.js';
+import { definitionNameSchema, storableText, workspaceIdSchema } from '#domain/names.js';
 import { DEFAULT_POLICY } from '#domain/policy.js';
 import { workspaceStatuses } from '#domain/states.js';
 import { pageQuerySchema } from '../http/paging.js';
 import { bodyOf, timestampFields } from '../http/schemas.js';
-import { policyNameSchema } from '../policies/policies.schemas.js';
 
 const WORD = "[\\w!#$%&'*+/=?^`{|}~-]+";
 const LABEL = '[a-zA-Z\\d](?:[a-zA-Z\\d-]{0,61}[a-zA-Z\\d])?';
@@ -24,35 +23,34 @@ const memberSchema = z.strictObject({
     .toUpperCase(),
 });
 
-const fields = {
+export const workspaceFields = {
   name: storableText.trim().min(1).max(255),
   members: z.array(memberSchema).max(1000),
   status: z.enum(workspaceStatuses),
-  policy: policyNameSchema,
+  policy: definitionNameSchema,
   locale: z.enum(locales),
   endpointLimit: z.int().min(0).max(100_000),
 };
-export { fields as workspaceFields };
 
 export const workspaceResponseSchema = z
-  .object({ id: z.string(), ...fields, ...timestampFields })
+  .object({ id: z.string(), ...workspaceFields, ...timestampFields })
   .meta({ id: 'Workspace' });
 export type WorkspaceResponse = z.output<typeof workspaceResponseSchema>;
 
 export const putWorkspaceSchema = bodyOf(
   workspaceResponseSchema,
   z.strictObject({
-    name: fields.name,
-    members: fields.members.default([]),
-    status: fields.status.default('ACTIVE'),
-    policy: fields.policy.default(DEFAULT_POLICY),
-    locale: fields.locale.default('en'),
-    endpointLimit: fields.endpointLimit.default(10),
+    name: workspaceFields.name,
+    members: workspaceFields.members.default([]),
+    status: workspaceFields.status.default('ACTIVE'),
+    policy: workspaceFields.policy.default(DEFAULT_POLICY),
+    locale: workspaceFields.locale.default('en'),
+    endpointLimit: workspaceFields.endpointLimit.default(10),
   }),
 );
 export type WorkspaceFields = z.output<typeof putWorkspaceSchema>;
 
-export const patchWorkspaceSchema = bodyOf(workspaceResponseSchema, z.strictObject(fields).partial());
+export const patchWorkspaceSchema = bodyOf(workspaceResponseSchema, z.strictObject(workspaceFields).partial());
 
 export const workspaceQuerySchema = pageQuerySchema(workspaceIdSchema).extend({
   idPrefix: workspaceIdSchema.optional().describe('Only those whose id starts with this, in the same case.'),

@@ -13,7 +13,7 @@ import { createPortalLink, isDisabled, registerDemo } from './register.js';
 
 const POLL_MS = 1000;
 
-export interface DemoOptions {
+interface DemoOptions {
   apiUrl: string;
   /** The receiver's port and secret are the same on each run, so that its endpoints stay valid. */
   port: number;

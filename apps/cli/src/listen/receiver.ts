@@ -20,7 +20,7 @@ export interface ReceivedWebhook {
   status: number;
 }
 
-export interface ReceiverOptions {
+interface ReceiverOptions {
   host: string;
   port: number;
   /** What to do when the port cannot be had. */

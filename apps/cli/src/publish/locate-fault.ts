@@ -7,7 +7,7 @@ import { countLineBreaks, type Fault, type Piece } from './event-splitter.js';
 
 const QUOTED_CHARACTERS = 20;
 
-export interface LocatedFault extends Fault {
+interface LocatedFault extends Fault {
   /** Broken syntax hides where the next event starts. */
   endsReading: boolean;
 }

@@ -7,7 +7,7 @@ export interface Page<Row> {
   nextCursor: string | null;
 }
 
-export const PAGE_SIZE = 25;
+const PAGE_SIZE = 25;
 
 /** One polled page of a list. Its cursor is in the address, so that it can be bookmarked. */
 export function usePagedQuery<Rows extends Page<unknown>>(

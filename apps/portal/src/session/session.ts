@@ -1,7 +1,7 @@
 import { createContext, use } from 'react';
 import type { Answer } from '../api/client';
 
-export type Session = Answer<'GET /me'>;
+type Session = Answer<'GET /me'>;
 
 export const SessionContext = createContext<Session | null>(null);
 

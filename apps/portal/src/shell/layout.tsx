@@ -9,7 +9,7 @@ import { useCanManage, useSession } from '../session/session';
 import { endSession } from '../session/token';
 import { Brand } from './brand';
 
-export interface NavItem {
+interface NavItem {
   to: string;
   label: string;
   /** Current only at this very address. */

@@ -6,21 +6,22 @@ import { splitUserinfo } from '../userinfo.js';
 import type { GivenAuth, GivenOAuth2 } from './auth.schemas.js';
 import { checkClientCertificate } from './client-certificate.js';
 
-type Rest = { url: string } & Pick<Credentials, 'headers' | 'userinfo'>;
+/** Where an endpoint is called, and the credentials that go along whatever its `auth`. */
+export type Target = { url: string } & Pick<Credentials, 'headers' | 'userinfo'>;
 
 export function maskedAuth(auth: EndpointAuth | undefined): GivenAuth {
   if (!auth) return null;
   return auth.type === 'oauth2' ? { ...auth, clientSecret: MASK } : { ...auth, privateKey: MASK };
 }
 
-/** What to store, given the rest of the endpoint. Omitting it, or a mask in it, keeps what is `stored`. */
+/** What to store. Omitting it, or a mask in it, keeps what is `stored`. */
 export function checkAuth(
   given: GivenAuth | undefined,
-  rest: Rest,
+  target: Target,
   stored?: EndpointAuth,
 ): EndpointAuth | undefined {
   const auth = given === undefined ? stored : resolve(given, stored);
-  const conflict = auth && conflictOf(auth, rest);
+  const conflict = auth && conflictOf(auth, target);
   if (conflict) throw Problem.inField('auth', `of type ${auth.type} ${conflict}`);
   return auth;
 }
@@ -56,7 +57,7 @@ function unmask(field: string, given: string, stored: string | undefined): strin
   return stored;
 }
 
-function conflictOf({ type }: EndpointAuth, { url, headers, userinfo }: Rest): string | undefined {
+function conflictOf({ type }: EndpointAuth, { url, headers, userinfo }: Target): string | undefined {
   if (type === 'mtls') return new URL(url).protocol === 'https:' ? undefined : 'needs a url with HTTPS';
   if (userinfo) return 'cannot be used beside credentials in the url';
   const hasHeader = Object.keys(headers).some((name) => name.toLowerCase() === 'authorization');

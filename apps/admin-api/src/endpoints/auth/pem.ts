@@ -1,4 +1,4 @@
-export interface PemBlock {
+interface PemBlock {
   label: string;
   der: Buffer;
   /** As OpenSSL wants it. */

@@ -10,7 +10,7 @@ export interface Span {
   until?: string;
 }
 
-export interface JobOrder {
+interface JobOrder {
   endpointId: string;
   kind: Job['kind'];
   span: Span;
