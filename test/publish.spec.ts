@@ -41,13 +41,14 @@ describe('hookrail publish', () => {
 
   it('names each line at fault, and publishes nothing from a bad file', async () => {
     const topic = await createEventsTopic();
-    const file = await saved(`${event('1')}\n`.repeat(10_000) + `{"type":"a","data":1}\n\n${event('{1}')}\n`);
+    const file = await saved(`${event('1')}\n`.repeat(10_000) + `{"type":"a","data":1}\n\n${event('{\u001b}')}\n`);
 
     const { exitCode, stderr } = await runCli(['publish', file], topic.env);
 
     expect(exitCode).toBe(1);
     expect(stderr).toContain(`${file}, line 10001: workspace is required`);
     expect(stderr).toContain(`${file}, line 10003: The event is not valid JSON`);
+    expect(stderr).toContain('\\u001b');
     expect(await topic.read()).toEqual([]);
   });
 

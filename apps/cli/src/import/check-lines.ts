@@ -1,7 +1,7 @@
 import type { StagedLine } from '#database/statements/import-staging.js';
 import type { LineChecker } from '../../../admin-api/src/import/line-checker.js';
 import { Problem } from '../../../admin-api/src/problems/problem.js';
-import type { Fault } from '../publish/event-splitter.js';
+import type { Fault } from '../input/json-splitter.js';
 import { UnreadableFrom, type Line } from './line.js';
 
 /** Each line may need a name looked up. */

@@ -66,7 +66,8 @@ export function fieldsOfRow(columns: (string | undefined)[], cells: string[]): R
     if (/^\d([.,]\d+)?E\+\d+$/.test(text)) {
       throw Problem.inField(field, 'is a number that a spreadsheet has rounded; format the column as text');
     }
-    fields[field] = readers[field]?.(text, field) ?? text;
+    const read = readers[field];
+    fields[field] = read ? read(text, field) : text;
   }
   return fields;
 }

@@ -1,6 +1,7 @@
 import type { DataSource } from 'typeorm';
 import { migrationDataSource } from '#database/data-source.js';
 import type { Queryable } from '#database/database.js';
+import { isMissingTable } from '#database/sql-errors.js';
 import {
   applyImport,
   importFaults,
@@ -9,7 +10,6 @@ import {
   planImport,
   stageLines,
 } from '#database/statements/import-staging.js';
-import { hasErrorCode } from '#local-stack/files.js';
 import { describeError } from '#runtime/log.js';
 import { readSettings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
@@ -17,17 +17,15 @@ import { LineChecker } from '../../../admin-api/src/import/line-checker.js';
 import { lostReference } from '../../../admin-api/src/problems/lost-reference.js';
 import { connectionOf } from '../../../admin-api/src/storage/connection-of.js';
 import { putWorkspaceSchema } from '../../../admin-api/src/workspaces/workspaces.schemas.js';
+import { counted } from '../counted.js';
 import { tuneHeap } from '../heap.js';
-import { printable } from '../printable.js';
-import type { Fault } from '../publish/event-splitter.js';
-import { inputName } from '../publish/input.js';
-import { withProgress } from '../publish/progress.js';
-import { Spool } from '../publish/spool.js';
+import type { Fault } from '../input/json-splitter.js';
+import { describeFault, inputName } from '../input/read-input.js';
+import { Spool } from '../input/spool.js';
+import { withProgress } from '../progress.js';
 import { checkLines } from './check-lines.js';
 import { readLines } from './read-lines.js';
-import { counted, Report } from './report.js';
-
-const UNDEFINED_TABLE = '42P01';
+import { Report } from './report.js';
 
 /** Checks the whole of the file, or of standard input, and then imports it in one transaction. */
 export async function importCommand(argument: string | undefined, isDryRun: boolean): Promise<void> {
@@ -62,7 +60,7 @@ async function connect(dataSource: DataSource): Promise<DataSource> {
     await dataSource.query('select from hookrail.endpoints limit 0');
     return dataSource;
   } catch (error) {
-    const fix = hasErrorCode(error, UNDEFINED_TABLE) ? '; run `hookrail migrate`' : '';
+    const fix = isMissingTable(error) ? '; run `hookrail migrate`' : '';
     throw new UserError(`Cannot use DATABASE_URL (${describeError(error).message})${fix}`);
   }
 }
@@ -70,9 +68,9 @@ async function connect(dataSource: DataSource): Promise<DataSource> {
 /** Runs `find`, prints the faults that it comes upon, and throws at its end if there were any. */
 async function refuseFaults(file: string | undefined, find: (note: (fault: Fault) => void) => Promise<void>) {
   let count = 0;
-  await find(({ line, message }) => {
+  await find((fault) => {
     count++;
-    console.error(printable(`${inputName(file)}, line ${line}: ${message}`));
+    console.error(describeFault(file, fault));
   });
   if (count > 0) throw new UserError(`Found ${counted(count, 'fault')}. Nothing was imported.`);
 }

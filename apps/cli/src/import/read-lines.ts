@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { EventSplitter } from '../publish/event-splitter.js';
-import { readInput } from '../publish/input.js';
+import { JsonSplitter } from '../input/json-splitter.js';
+import { readInput } from '../input/read-input.js';
 import { csvLines } from './csv-lines.js';
 import { UnreadableFrom, type Line } from './line.js';
 
@@ -23,7 +23,7 @@ export async function* readLines(file: string | undefined): AsyncGenerator<Line>
 }
 
 async function* jsonLines(input: AsyncIterable<Buffer>): AsyncGenerator<Line> {
-  const splitter = new EventSplitter('object');
+  const splitter = new JsonSplitter('object');
   let lastLine = 0;
   function* linesOf(chunk?: Buffer): Generator<Line> {
     for (const piece of splitter.split(chunk)) {

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import type { LineResult } from '#database/statements/import-staging.js';
-import { Spool } from '../publish/spool.js';
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+import { counted } from '../counted.js';
+import { Spool } from '../input/spool.js';
 
 const remarks = {
   new: 'is new',

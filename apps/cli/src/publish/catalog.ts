@@ -1,11 +1,9 @@
 import pg from 'pg';
 import { verifyingUrl } from '#database/database.js';
+import { isMissingTable } from '#database/sql-errors.js';
 import { loadCatalog } from '#database/statements/routing.js';
 import { Catalog } from '#domain/catalog.js';
-import { hasErrorCode } from '#local-stack/files.js';
 import { UserError } from '#runtime/user-error.js';
-
-const UNDEFINED_TABLE = '42P01';
 
 export async function readCatalog(databaseUrl: string): Promise<Catalog> {
   const client = new pg.Client({
@@ -18,7 +16,7 @@ export async function readCatalog(databaseUrl: string): Promise<Catalog> {
     return new Catalog((await loadCatalog(client)).types);
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
-    const fix = hasErrorCode(error, UNDEFINED_TABLE)
+    const fix = isMissingTable(error)
       ? 'run `hookrail migrate`'
       : 'unset it to publish without checking event types';
     throw new UserError(`Cannot read the catalog at DATABASE_URL (${message || code}); ${fix}`);

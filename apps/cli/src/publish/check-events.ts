@@ -1,7 +1,7 @@
 import type { Catalog } from '#domain/catalog.js';
 import { toEventRecord, type EventRecord } from '#domain/event-record.js';
 import { isRejection, readEvent, type Rejection } from '#domain/event.js';
-import { EventSplitter, type Fault, type Piece } from './event-splitter.js';
+import { JsonSplitter, type Fault, type Piece } from '../input/json-splitter.js';
 import { locateFault } from './locate-fault.js';
 import { SeenIds } from './seen-ids.js';
 
@@ -14,7 +14,7 @@ export async function* checkEvents(
   input: AsyncIterable<Buffer>,
   catalog: Catalog | undefined,
 ): AsyncGenerator<CheckedEvent | Fault> {
-  const splitter = new EventSplitter();
+  const splitter = new JsonSplitter('event');
   const seenIds = new SeenIds();
 
   function check({ json, line }: Piece): EventRecord | Rejection {

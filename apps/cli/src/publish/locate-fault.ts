@@ -2,8 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Rejection } from '#domain/event.js';
 import { childSpans, members } from '#domain/json-spans.js';
-import { printable } from '../printable.js';
-import { countLineBreaks, type Fault, type Piece } from './event-splitter.js';
+import { countLineBreaks, type Fault, type Piece } from '../input/json-splitter.js';
 
 const QUOTED_CHARACTERS = 20;
 
@@ -45,7 +44,7 @@ function describeSyntaxFault(line: number, text: string, syntax: SyntaxFault): L
   // In JSON Lines a parser stumbles only on the line after one that was left unfinished.
   const isOneLine = !/^\{\s*\n/.test(text) && /^[^\n]*\n\s*(\{|$)/.test(text);
   const ranOver = isOneLine && syntax.linesDown > 0;
-  const found = printable(text.slice(syntax.offset, syntax.offset + QUOTED_CHARACTERS).split(/[\r\n]/)[0]!);
+  const found = text.slice(syntax.offset, syntax.offset + QUOTED_CHARACTERS).split(/[\r\n]/)[0]!;
   const what = syntax.name.replace(/\B[A-Z]/g, ' $&').toLowerCase();
   const why = ranOver || found === '' ? 'it is not closed' : `${what} at: ${found}`;
   return {

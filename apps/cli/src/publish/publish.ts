@@ -4,15 +4,16 @@ import { describePublishFailure } from '#kafka/publish-failure.js';
 import { Publisher } from '#kafka/publisher.js';
 import { readSettings, type Settings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
+import { counted } from '../counted.js';
+import { describeFault, inputName, readInput } from '../input/read-input.js';
+import { Spool } from '../input/spool.js';
+import { withProgress } from '../progress.js';
 import { stopSignal } from '../stop-signal.js';
 import { checkEvents, type CheckedEvent } from './check-events.js';
-import { inputName, readInput } from './input.js';
-import { withProgress } from './progress.js';
-import { Spool } from './spool.js';
 
 const MOST_FAULTS_SHOWN = 20;
 
-const events = (count: number) => `${count} ${count === 1 ? 'event' : 'events'}`;
+const events = (count: number) => counted(count, 'event');
 
 /** Checks the whole of the file, or of standard input, and only then publishes it. */
 export async function publish(argument: string | undefined): Promise<void> {
@@ -49,7 +50,7 @@ async function checkInto(
       let count = 0;
       for await (const result of checkEvents(readInput(file), catalog)) {
         report(++count);
-        if ('message' in result) faults.push(`${inputName(file)}, line ${result.line}: ${result.message}`);
+        if ('message' in result) faults.push(describeFault(file, result));
         else if (faults.length === 0) await spool.add(result);
         if (faults.length === MOST_FAULTS_SHOWN) break;
       }

@@ -5,7 +5,7 @@ import { describeError } from '#runtime/log.js';
 import { pause } from '#runtime/persist.js';
 import { readSettings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
-import { withProgress } from '../publish/progress.js';
+import { withProgress } from '../progress.js';
 import { resealColumn, type Pass } from './reseal-column.js';
 
 const MOST_PASSES = 6;

@@ -2,10 +2,16 @@ import { createReadStream } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { hasErrorCode } from '#local-stack/files.js';
 import { UserError } from '#runtime/user-error.js';
+import { printable } from '../printable.js';
+import type { Fault } from './json-splitter.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 
 export const inputName = (file: string | undefined) => file ?? 'standard input';
+
+/** A message may quote the input. */
+export const describeFault = (file: string | undefined, { line, message }: Fault): string =>
+  printable(`${inputName(file)}, line ${line}: ${message}`);
 
 /** The file, or else standard input, as UTF-8. Bytes that are not UTF-16 pass untouched, to be checked later. */
 export async function* readInput(file: string | undefined): AsyncGenerator<Buffer> {

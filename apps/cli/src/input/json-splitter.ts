@@ -1,7 +1,7 @@
 import { MAX_EVENT_BYTES } from '#domain/event.js';
 import { skipSpace, valueEnd, withoutByteOrderMark } from '#domain/json-spans.js';
 
-/** The bytes of what should be one event, and the line on which they start. */
+/** The bytes of what should be one value, and the line on which they start. */
 export interface Piece {
   line: number;
   json: Buffer;
@@ -23,17 +23,17 @@ export function countLineBreaks(bytes: Buffer): number {
 }
 
 /**
- * Cuts a stream of JSON values into events, taking arrays apart. That covers one object, an array and
- * JSON Lines alike, however they are indented, and holds no more than one unfinished event.
+ * Cuts a stream of JSON into its values, taking arrays apart. That covers one object, an array and
+ * JSON Lines alike, however they are indented, and holds no more than one unfinished value.
  */
-export class EventSplitter {
+export class JsonSplitter {
   private unread: Buffer = Buffer.alloc(0);
   private line = 1;
   private place: 'outside' | 'array start' | 'after element' | 'after comma' = 'outside';
   private lastTokenLine = 1;
 
   /** `noun` is what the messages call a value. */
-  constructor(private readonly noun: 'event' | 'object' = 'event') {}
+  constructor(private readonly noun: 'event' | 'object') {}
 
   /** Call it without a chunk at the end of the input. Nothing sensible follows a fault. */
   *split(chunk?: Buffer): Generator<Piece | Fault> {
@@ -58,7 +58,7 @@ export class EventSplitter {
     }
   }
 
-  /** Returns whether anything is left. Files joined by `cat` have byte-order marks between events too. */
+  /** Returns whether anything is left. Files joined by `cat` have byte-order marks between values too. */
   private skipFiller(): boolean {
     for (let before; before !== this.unread.length;) {
       before = this.unread.length;
