@@ -152,8 +152,22 @@ it('pauses and resumes all sending, which a read-only key can only watch', async
   const reader = await signIn('', undefined, (await createOperatorKey(stack, 'read')).key);
   await reader.getByText('All sending is paused').waitFor();
   expect(await button(reader, 'Resume sending').count()).toBe(0);
+  const workspace = await stack.workspace();
+  await reader.getByRole('link', { name: 'Workspaces' }).click();
+  await row(reader, workspace).waitFor();
+  expect(await row(reader, workspace).getByRole('button').count()).toBe(0);
 
   await button(page, 'Resume sending').click();
   await button(page, 'Pause sending').waitFor();
   expect(await stack.ok('GET', '/sending')).toMatchObject({ paused: false });
+});
+
+it('asks again after a key that may only publish, or that no request could carry', async () => {
+  const page = await signIn('', undefined, (await createOperatorKey(stack, 'publish')).key);
+  await page.getByText('That key was not accepted').waitFor();
+
+  const other = await newPage();
+  await other.goto('./operator#token=hro_cut…');
+  await other.getByText('That key was not accepted').waitFor();
+  for (const tab of [page, other]) expect(await tab.evaluate('sessionStorage.length')).toBe(0);
 });

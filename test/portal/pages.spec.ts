@@ -90,6 +90,20 @@ it('keeps filters in the address, and explains an event that is not in the log',
   expect(await page.getByRole('searchbox').inputValue()).toBe('');
 });
 
+it('finds nothing for an impossible id, and empties the filter fields along with the address', async () => {
+  const page = await openPortal(workspace, { path: 'deliveries', timezoneId: 'UTC' });
+  const fields = [page.getByLabel('Search by event ID'), page.getByLabel('From', { exact: true })] as const;
+  await page.getByRole('button', { name: 'More filters' }).click();
+  await fields[0].fill('ação');
+  await fields[1].fill('2027-01-02T10:00');
+  await page.waitForURL(/eventId=.*since=2027-01-02T10/);
+  await page.getByText('No deliveries match').waitFor();
+
+  await page.getByRole('link', { name: 'Deliveries' }).click();
+  await page.getByRole('row').nth(4).waitFor();
+  expect(await Promise.all(fields.map((field) => field.inputValue()))).toEqual(['', '']);
+});
+
 it('offers a read-only session no actions', async () => {
   const page = await openPortal(workspace, { scopes: ['webhooks:read'] });
   for (const [path, landmark] of [

@@ -62,7 +62,9 @@ export async function apiText<R extends Route>(route: R, request: Request<R>): P
     throw new ApiError(0);
   }
   if (response.ok) return text;
-  if (response.status === 401 && token === currentToken()) endSession('refused');
+  // A key that may only publish is valid, but opens no page.
+  const isRefused = response.status === 401 || (response.status === 403 && route === 'GET /me');
+  if (isRefused && token === currentToken()) endSession('refused');
   const isProblem = response.headers.get('content-type')?.includes('problem+json');
   throw new ApiError(response.status, isProblem ? (JSON.parse(text) as Problem) : undefined);
 }

@@ -1,18 +1,24 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
+import { useState } from 'react';
 
 type TimeInputProps = Omit<TextInputProps, 'value' | 'onChange'> & {
   /** Both in UTC, while the field shows the reader's time zone. */
-  initial: string | undefined;
+  value: string | undefined;
   onChange: (time: string | undefined) => void;
 };
 
-export function TimeInput({ initial, onChange, ...props }: TimeInputProps) {
+export function TimeInput({ value, onChange, ...props }: TimeInputProps) {
+  const [draft, setDraft] = useState<string>();
   return (
     <TextInput
       type="datetime-local"
       max="9999-12-31T23:59"
-      defaultValue={initial && toLocal(new Date(initial))}
-      onChange={({ currentTarget: { value } }) => onChange(value ? new Date(value).toJSON() : undefined)}
+      value={draft ?? (value && toLocal(new Date(value))) ?? ''}
+      onChange={({ currentTarget: { value: typed } }) => {
+        setDraft(typed);
+        onChange(typed ? new Date(typed).toJSON() : undefined);
+      }}
+      onBlur={() => setDraft(undefined)}
       {...props}
     />
   );

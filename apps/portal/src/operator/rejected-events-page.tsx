@@ -2,14 +2,16 @@ import { Button, NativeSelect } from '@mantine/core';
 import { IconCircleCheck, IconSearchOff } from '@tabler/icons-react';
 import { api } from '../api/client';
 import type { RejectedEvent } from '../api/generated/types.gen';
+import { asNoMatch } from '../api/no-match';
 import { usePagedQuery } from '../api/paged-query';
-import { DataTable, type Column } from '../components/data-table';
+import type { Column } from '../components/data-table';
+import { useFilters } from '../components/filters';
+import { optionsOf } from '../components/options';
 import { PageHeader, Panel } from '../components/page';
-import { Pager, useFilters } from '../components/pager';
+import { PagedTable } from '../components/paged-table';
 import { SearchField } from '../components/search-field';
-import { EmptyState, Loaded } from '../components/states';
+import { EmptyState } from '../components/states';
 import { Time } from '../components/time';
-import { asNoMatch } from './no-match';
 import { RejectionStatus } from './rejected-event-page';
 import { useRejectedText } from './text/rejected';
 
@@ -60,30 +62,10 @@ export function RejectedEventsPage() {
             aria-label={t.reason}
             value={reason ?? ''}
             onChange={(event) => set({ reason: event.currentTarget.value })}
-            data={Object.entries({ '': t.anyReason, ...t.reasons }).map(([value, label]) => ({
-              value,
-              label,
-            }))}
+            data={optionsOf({ '': t.anyReason, ...t.reasons })}
           />
         </div>
-        <Loaded query={query}>
-          {({ data, nextCursor }) => (
-            <>
-              {data.length === 0 ? (
-                empty
-              ) : (
-                <DataTable
-                  label={t.title}
-                  columns={columns}
-                  rows={data}
-                  rowKey={({ id }) => id}
-                  href={({ id }) => `/operator/rejected/${id}`}
-                />
-              )}
-              <Pager nextCursor={nextCursor} />
-            </>
-          )}
-        </Loaded>
+        <PagedTable label={t.title} query={query} columns={columns} href={({ id }) => `/operator/rejected/${id}`} empty={empty} />
       </Panel>
     </>
   );

@@ -1,5 +1,6 @@
 import { SegmentedControl } from '@mantine/core';
-import { useFilters } from '../components/pager';
+import { useFilters } from '../components/filters';
+import { optionsOf } from '../components/options';
 import { useOverviewText } from './text/overview';
 
 /** The stretch of time on show, which is kept in the address, and the control that changes it. */
@@ -11,7 +12,7 @@ export function useSpanSwitch<Span extends string>(labels: Record<Span, string>,
       aria-label={useOverviewText().period}
       value={span}
       onChange={(chosen) => set({ span: chosen === usual ? null : chosen })}
-      data={Object.entries<string>(labels).map(([value, label]) => ({ value, label }))}
+      data={optionsOf(labels)}
     />
   );
   return [span, control] as const;

@@ -4,16 +4,18 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api } from '../api/client';
 import type { Workspace } from '../api/generated/types.gen';
+import { asNoMatch } from '../api/no-match';
 import { usePagedQuery } from '../api/paged-query';
-import { DataTable, type Column } from '../components/data-table';
+import type { Column } from '../components/data-table';
 import { ConfirmDialog } from '../components/dialog';
+import { useFilters } from '../components/filters';
 import { PageHeader, Panel } from '../components/page';
-import { Pager, useFilters } from '../components/pager';
+import { PagedTable } from '../components/paged-table';
 import { SearchField } from '../components/search-field';
-import { ActionError, EmptyState, Loaded } from '../components/states';
+import { ActionError, EmptyState } from '../components/states';
 import { Status } from '../components/status';
 import { Time } from '../components/time';
-import { asNoMatch } from './no-match';
+import { useCanManage } from '../session/session';
 import { WorkspaceLink } from './open-workspace';
 import { useWorkspacesText } from './text/workspaces';
 
@@ -56,8 +58,8 @@ export function WorkspacesPage() {
     },
     { header: t.policy, cell: ({ policy }) => policy },
     { header: t.created, cell: ({ createdAt }) => <Time value={createdAt} /> },
-    { header: t.action, align: 'right', cell: actionFor },
   ];
+  if (useCanManage()) columns.push({ header: t.action, align: 'right', cell: actionFor });
   const empty = isFiltered ? (
     <EmptyState icon={IconSearchOff} title={t.noMatch} text={t.noMatchText} />
   ) : (
@@ -72,18 +74,7 @@ export function WorkspacesPage() {
         <div className="toolbar" role="search">
           <SearchField label={t.search} value={values.idPrefix} onChange={(idPrefix) => set({ idPrefix })} />
         </div>
-        <Loaded query={query}>
-          {({ data, nextCursor }) => (
-            <>
-              {data.length === 0 ? (
-                empty
-              ) : (
-                <DataTable label={t.title} columns={columns} rows={data} rowKey={({ id }) => id} />
-              )}
-              <Pager nextCursor={nextCursor} />
-            </>
-          )}
-        </Loaded>
+        <PagedTable label={t.title} query={query} columns={columns} empty={empty} />
       </Panel>
       {suspending && <SuspendDialog workspace={suspending} onClose={() => setSuspending(undefined)} />}
     </>

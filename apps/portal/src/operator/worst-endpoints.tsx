@@ -6,9 +6,9 @@ import { POLL_MS } from '../api/query-client';
 import { DataTable, type Column } from '../components/data-table';
 import { PageHeader, Panel } from '../components/page';
 import { EmptyState, Loaded } from '../components/states';
-import { Status } from '../components/status';
 import { RelativeTime } from '../components/time';
 import { useFormat } from '../i18n/format';
+import { Health } from '../workspace/endpoints/badges';
 import { WorkspaceLink } from './open-workspace';
 import { useSpanSwitch } from './span-switch';
 import { useOverviewText } from './text/overview';
@@ -74,16 +74,5 @@ export function WorstEndpoints({ hours, limit }: { hours: number; limit: number 
         )
       }
     </Loaded>
-  );
-}
-
-function Health({ endpoint: { status, failingSince } }: { endpoint: WorstEndpoint }) {
-  const t = useOverviewText().worst;
-  if (status === 'DISABLED_FAILING') return <Status tone="bad">{t.disabled}</Status>;
-  if (status === 'PAUSED') return <Status tone="neutral">{t.paused}</Status>;
-  return failingSince ? (
-    <Status tone="warning">{t.failing}</Status>
-  ) : (
-    <Status tone="good">{t.healthy}</Status>
   );
 }

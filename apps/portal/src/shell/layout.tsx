@@ -5,7 +5,7 @@ import { Link, NavLink, NavigationType, useLocation, useNavigationType } from 'r
 import { Loading } from '../components/states';
 import { Status } from '../components/status';
 import { useCommonText } from '../i18n/common';
-import { useCanManage, useSession } from '../session/session';
+import { useCanManage } from '../session/session';
 import { endSession } from '../session/token';
 import { Brand } from './brand';
 
@@ -19,7 +19,6 @@ interface NavItem {
 /** The frame of every page. `context` says whose pages these are. */
 export function Layout({ context, nav, children }: PropsWithChildren<{ context: string; nav: NavItem[] }>) {
   const t = useCommonText();
-  const { isOperator } = useSession();
   const canManage = useCanManage();
   const main = useFocusOnNavigation();
   return (
@@ -33,7 +32,7 @@ export function Layout({ context, nav, children }: PropsWithChildren<{ context: 
             <Brand />
           </Link>
           <span className="top-context">{context}</span>
-          {!isOperator && !canManage && <Status tone="neutral">{t.readOnly}</Status>}
+          {!canManage && <Status tone="neutral">{t.readOnly}</Status>}
           <ThemeSwitch />
           <ActionIcon
             size="lg"

@@ -13,7 +13,6 @@ export const useWorkspaceText = defineText(
     orderingKey: 'Ordering key',
     status: 'Status',
     created: 'Created',
-    details: 'Details',
     bodyExpired: 'The body has expired',
     bodyExpiredText:
       'Bodies are erased a set time after their event arrives. The record stays, but it can no longer be sent.',
@@ -33,7 +32,6 @@ export const useWorkspaceText = defineText(
       orderingKey: 'Chave de ordenação',
       status: 'Status',
       created: 'Criação',
-      details: 'Detalhes',
       bodyExpired: 'O corpo expirou',
       bodyExpiredText:
         'Os corpos são apagados algum tempo após a chegada do evento. O registro permanece, mas não pode mais ser enviado.',

@@ -1,8 +1,8 @@
 import { Stack, Text } from '@mantine/core';
 import { IconBook2, IconChevronDown, IconSearchOff } from '@tabler/icons-react';
 import { CodeBlock } from '../../components/code-block';
+import { useFilters } from '../../components/filters';
 import { PageHeader, Panel } from '../../components/page';
-import { useFilters } from '../../components/pager';
 import { EmptyState, Loaded } from '../../components/states';
 import { useCatalog } from '../queries';
 import { useTypeSearch } from './search';

@@ -1,6 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
 import { IconArrowUp, IconInbox, IconSearchOff } from '@tabler/icons-react';
-import { startTransition, useState } from 'react';
 import { Link } from 'react-router';
 import type { Delivery } from '../../api/generated/types.gen';
 import { DataTable, type Column } from '../../components/data-table';
@@ -23,21 +22,11 @@ export function DeliveryLog({ endpointId }: { endpointId?: string }) {
   const { values, isFiltered, clear } = useLogFilters();
   const { query, table, showNewer } = useLogQuery({ ...values, endpointId: endpointId ?? values.endpointId });
   const columns = useColumns(!endpointId);
-  // The text fields keep their own values, so clearing makes new ones.
-  const [clearings, setClearings] = useState(0);
 
   const noMatch = (
     <EmptyState icon={IconSearchOff} title={t.noMatch} text={values.eventId && t.noMatchText}>
       <Group gap="xs" justify="center">
-        <Button
-          variant="default"
-          onClick={() =>
-            startTransition(() => {
-              clear();
-              setClearings(clearings + 1);
-            })
-          }
-        >
+        <Button variant="default" onClick={clear}>
           {t.clear}
         </Button>
         {values.eventId && (
@@ -51,7 +40,7 @@ export function DeliveryLog({ endpointId }: { endpointId?: string }) {
 
   return (
     <Panel flush title={endpointId && t.deliveries}>
-      <LogFilters key={clearings} withEndpoint={!endpointId} />
+      <LogFilters withEndpoint={!endpointId} />
       <Loaded query={query}>
         {({ data, nextCursor, hasNewer }) => (
           <>

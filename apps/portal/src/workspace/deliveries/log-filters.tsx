@@ -1,9 +1,9 @@
-import { Button, NativeSelect, TextInput } from '@mantine/core';
-import { useDebouncedCallback } from '@mantine/hooks';
-import { IconAdjustmentsHorizontal, IconSearch } from '@tabler/icons-react';
+import { Button, NativeSelect } from '@mantine/core';
+import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
 import { useState } from 'react';
+import { useFilters } from '../../components/filters';
 import { optionsOf } from '../../components/options';
-import { useFilters } from '../../components/pager';
+import { SearchField } from '../../components/search-field';
 import { TimeInput } from '../../components/time-input';
 import { useCatalog, useEndpoints } from '../queries';
 import { useWorkspaceText } from '../text';
@@ -16,20 +16,12 @@ export function LogFilters({ withEndpoint }: { withEndpoint: boolean }) {
   const t = { ...useWorkspaceText(), ...useDeliveryText() };
   const { values, set } = useLogFilters();
   const [showsMore, setShowsMore] = useState(Boolean(values.since ?? values.until ?? values.orderingKey));
-  const search = useDebouncedCallback(set, { delay: 300, flushOnUnmount: false });
   const types = useCatalog().data ?? [];
 
   return (
     <>
       <div className="toolbar" role="search">
-        <TextInput
-          type="search"
-          aria-label={t.search}
-          placeholder={t.search}
-          leftSection={<IconSearch size={16} />}
-          defaultValue={values.eventId}
-          onChange={({ currentTarget }) => search({ eventId: currentTarget.value.trim() })}
-        />
+        <SearchField label={t.search} value={values.eventId} onChange={(eventId) => set({ eventId })} />
         <Choice name="status" label={t.status} any={t.anyStatus} options={optionsOf(t.statuses)} />
         <Choice
           name="type"
@@ -49,13 +41,9 @@ export function LogFilters({ withEndpoint }: { withEndpoint: boolean }) {
       </div>
       {showsMore && (
         <div className="toolbar">
-          <TextInput
-            label={t.orderingKey}
-            defaultValue={values.orderingKey}
-            onChange={({ currentTarget }) => search({ orderingKey: currentTarget.value })}
-          />
-          <TimeInput label={t.since} initial={values.since} onChange={(since) => set({ since })} />
-          <TimeInput label={t.until} initial={values.until} onChange={(until) => set({ until })} />
+          <SearchField label={t.orderingKey} value={values.orderingKey} onChange={(orderingKey) => set({ orderingKey })} />
+          <TimeInput label={t.since} value={values.since} onChange={(since) => set({ since })} />
+          <TimeInput label={t.until} value={values.until} onChange={(until) => set({ until })} />
         </div>
       )}
     </>

@@ -2,12 +2,13 @@ import { useRef } from 'react';
 import { useSearchParams } from 'react-router';
 import { api, type Request } from '../../api/client';
 import type { Delivery } from '../../api/generated/types.gen';
+import { asNoMatch } from '../../api/no-match';
 import { usePagedQuery, type Page } from '../../api/paged-query';
 import { queryClient } from '../../api/query-client';
 
 type Filters = NonNullable<Request<'GET /deliveries'>['query']>;
 
-const list = (query: Filters) => api('GET /deliveries', { query });
+const list = (query: Filters) => api('GET /deliveries', { query }).catch(asNoMatch);
 
 /**
  * A polled page of the log. While the reader is in `table`, its rows are kept current but stay where they

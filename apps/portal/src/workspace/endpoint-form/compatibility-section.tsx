@@ -1,14 +1,14 @@
 import { NativeSelect, TextInput } from '@mantine/core';
+import { optionsOf } from '../../components/options';
 import { Section } from './section';
 import { useFormText } from './text';
 import type { SectionProps } from './values';
 
 export function CompatibilitySection({ form }: SectionProps) {
   const t = useFormText();
-  const formats = Object.entries(t.formats).map(([value, label]) => ({ value, label }));
   return (
     <Section title={t.compatibility} text={t.compatibilityText}>
-      <NativeSelect label={t.format} data={formats} {...form.getInputProps('format')} />
+      <NativeSelect label={t.format} data={optionsOf(t.formats)} {...form.getInputProps('format')} />
       <TextInput
         label={t.signatureProfile}
         description={t.signatureProfileHint}

@@ -5,10 +5,10 @@ import { useNavigate } from 'react-router';
 import { api } from '../../api/client';
 import type { Event } from '../../api/generated/types.gen';
 import { usePagedQuery } from '../../api/paged-query';
-import { DataTable, type Column } from '../../components/data-table';
+import type { Column } from '../../components/data-table';
 import { PageHeader, Panel } from '../../components/page';
-import { Pager } from '../../components/pager';
-import { EmptyState, Loaded } from '../../components/states';
+import { PagedTable } from '../../components/paged-table';
+import { EmptyState } from '../../components/states';
 import { Time } from '../../components/time';
 import { eventPath } from '../queries';
 import { useWorkspaceText } from '../text';
@@ -30,24 +30,7 @@ export function EventsPage() {
         <LookUp />
       </Panel>
       <Panel flush>
-        <Loaded query={events}>
-          {({ data, nextCursor }) => (
-            <>
-              {data.length === 0 ? (
-                <EmptyState icon={IconInbox} title={t.none} text={t.noneText} />
-              ) : (
-                <DataTable
-                  label={t.events}
-                  columns={columns}
-                  rows={data}
-                  rowKey={({ id }) => id}
-                  href={({ id }) => eventPath(id)}
-                />
-              )}
-              <Pager nextCursor={nextCursor} />
-            </>
-          )}
-        </Loaded>
+        <PagedTable label={t.events} query={events} columns={columns} href={({ id }) => eventPath(id)} empty={<EmptyState icon={IconInbox} title={t.none} text={t.noneText} />} />
       </Panel>
     </>
   );

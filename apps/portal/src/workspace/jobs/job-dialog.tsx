@@ -67,11 +67,11 @@ export function JobDialog({ endpoint: { id }, kind, reactivation, onClose }: Job
       </Text>
       {kind !== 'catchUp' && (
         <div className="fields">
-          <TimeInput label={t.since} initial={span.since} onChange={(since) => setSpan({ ...span, since })} />
+          <TimeInput label={t.since} value={span.since} onChange={(since) => setSpan({ ...span, since })} />
           <TimeInput
             label={t.until}
             description={t.untilHint}
-            initial={span.until}
+            value={span.until}
             onChange={(until) => setSpan({ ...span, until })}
           />
         </div>

@@ -1,5 +1,5 @@
-import { ApiError } from '../api/client';
-import type { Page } from '../api/paged-query';
+import { ApiError } from './client';
+import type { Page } from './paged-query';
 
 /** The API refuses a filter that no id could match. To the reader, that is a search with no result. */
 export function asNoMatch(error: unknown): Page<never> {
