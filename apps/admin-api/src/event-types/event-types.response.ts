@@ -8,5 +8,5 @@ export function eventTypeJson(type: EventTypeEntity): string {
 }
 
 export function eventTypePageJson({ data, nextCursor }: Page<EventTypeEntity>): string {
-  return jsonText({ nextCursor }, { data: `[${data.map(eventTypeJson).join(',')}]` });
+  return jsonText({}, { data: `[${data.map(eventTypeJson).join(',')}]`, nextCursor: JSON.stringify(nextCursor) });
 }
