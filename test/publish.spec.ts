@@ -41,7 +41,9 @@ describe('hookrail publish', () => {
 
   it('names each line at fault, and publishes nothing from a bad file', async () => {
     const topic = await createEventsTopic();
-    const file = await saved(`${event('1')}\n`.repeat(10_000) + `{"type":"a","data":1}\n\n${event('{\u001b}')}\n`);
+    const file = await saved(
+      `${event('1')}\n`.repeat(10_000) + `{"type":"a","data":1}\n\n${event('{\u001b}')}\n`,
+    );
 
     const { exitCode, stderr } = await runCli(['publish', file], topic.env);
 

@@ -166,7 +166,10 @@ describe('an endpoint', () => {
     const body = { signatureProfile: 'brief' };
     await ok('PUT', '/signature-profiles/brief', { body: { header: 'x-signature' } });
     const deletion = await hold(stack, 'delete from hookrail.signature_profiles where name = $1', ['brief']);
-    const answers = [create(body, await stack.workspace()), call('PATCH', `/endpoints/${id}`, { workspace, body })];
+    const answers = [
+      create(body, await stack.workspace()),
+      call('PATCH', `/endpoints/${id}`, { workspace, body }),
+    ];
     await deletion.waitForRequest(2);
     await deletion.release();
 

@@ -4,7 +4,12 @@ import { workspaceIdSchema } from '#domain/names.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import { apiKeyResponseSchema, createdApiKeySchema, newApiKeySchema, type NewApiKey } from './api-keys.schemas.js';
+import {
+  apiKeyResponseSchema,
+  createdApiKeySchema,
+  newApiKeySchema,
+  type NewApiKey,
+} from './api-keys.schemas.js';
 import { ApiKeysService } from './api-keys.service.js';
 
 @Controller('workspaces/:id/api-keys')

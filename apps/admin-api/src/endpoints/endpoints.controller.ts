@@ -5,7 +5,16 @@ import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import { createdEndpointSchema, endpointChangesSchema, endpointResponseSchema, newEndpointSchema, rotationSchema, type EndpointChanges, type NewEndpoint, type Rotation } from './endpoints.schemas.js';
+import {
+  createdEndpointSchema,
+  endpointChangesSchema,
+  endpointResponseSchema,
+  newEndpointSchema,
+  rotationSchema,
+  type EndpointChanges,
+  type NewEndpoint,
+  type Rotation,
+} from './endpoints.schemas.js';
 import { EndpointChangesService } from './endpoint-changes.service.js';
 import { EndpointsService } from './endpoints.service.js';
 
@@ -27,10 +36,7 @@ export class EndpointsController {
   @Get()
   @Operation('listEndpoints', 'List endpoints')
   @ApiResponse({ status: 200, standardSchema: pageSchema(endpointResponseSchema) })
-  list(
-    @CurrentCaller() caller: WorkspaceCaller,
-    @Query({ schema: idPageQuerySchema }) query: IdPageQuery,
-  ) {
+  list(@CurrentCaller() caller: WorkspaceCaller, @Query({ schema: idPageQuerySchema }) query: IdPageQuery) {
     return this.endpoints.list(caller.workspaceId, query);
   }
 

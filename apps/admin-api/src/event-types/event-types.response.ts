@@ -8,5 +8,8 @@ export function eventTypeJson(type: EventTypeEntity): string {
 }
 
 export function eventTypePageJson({ data, nextCursor }: Page<EventTypeEntity>): string {
-  return jsonText({}, { data: `[${data.map(eventTypeJson).join(',')}]`, nextCursor: JSON.stringify(nextCursor) });
+  return jsonText(
+    {},
+    { data: `[${data.map(eventTypeJson).join(',')}]`, nextCursor: JSON.stringify(nextCursor) },
+  );
 }

@@ -5,7 +5,14 @@ import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import { enableSchema, enabledSchema, jobResponseSchema, spanSchema, type Enabling, type Span } from './jobs.schemas.js';
+import {
+  enableSchema,
+  enabledSchema,
+  jobResponseSchema,
+  spanSchema,
+  type Enabling,
+  type Span,
+} from './jobs.schemas.js';
 import { JobsService } from './jobs.service.js';
 
 @Controller()

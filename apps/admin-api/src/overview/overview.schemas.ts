@@ -52,7 +52,9 @@ export type OverviewResponse = z.output<typeof overviewResponseSchema>;
 
 export const worstEndpointsQuerySchema = z.object({
   limit: limitSchema,
-  hours: queryCountSchema(24).default(1).describe('How many whole hours to look back, besides the present one.'),
+  hours: queryCountSchema(24)
+    .default(1)
+    .describe('How many whole hours to look back, besides the present one.'),
 });
 export type WorstEndpointsQuery = z.output<typeof worstEndpointsQuerySchema>;
 

@@ -4,7 +4,12 @@ import { definitionNameSchema } from '#domain/names.js';
 import type { PolicyDefinition } from '#domain/policy.js';
 import { pageSchema } from '../http/paging.js';
 import { Operation } from '../openapi/operation.js';
-import { policyQuerySchema, policyResponseSchema, putPolicySchema, type PolicyQuery } from './policies.schemas.js';
+import {
+  policyQuerySchema,
+  policyResponseSchema,
+  putPolicySchema,
+  type PolicyQuery,
+} from './policies.schemas.js';
 import { PoliciesService } from './policies.service.js';
 
 @Controller('policies')

@@ -5,7 +5,12 @@ import { CurrentCaller, type Caller } from '../auth/caller.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
-import { createdPortalSessionSchema, newPortalSessionSchema, portalSessionResponseSchema, type NewPortalSession } from './portal-sessions.schemas.js';
+import {
+  createdPortalSessionSchema,
+  newPortalSessionSchema,
+  portalSessionResponseSchema,
+  type NewPortalSession,
+} from './portal-sessions.schemas.js';
 import { PortalSessionsService } from './portal-sessions.service.js';
 
 @Controller('workspaces/:id/portal-sessions')

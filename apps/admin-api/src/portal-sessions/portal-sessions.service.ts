@@ -10,7 +10,11 @@ import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/pagin
 import { PortalAddress } from '../portal/portal-address.js';
 import { Problem } from '../problems/problem.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
-import type { CreatedPortalSession, NewPortalSession, PortalSessionResponse } from './portal-sessions.schemas.js';
+import type {
+  CreatedPortalSession,
+  NewPortalSession,
+  PortalSessionResponse,
+} from './portal-sessions.schemas.js';
 
 /** By the database's clock, so that every process agrees. */
 const isLive = () => ({ expiresAt: Raw((column) => `${column} > now()`) });

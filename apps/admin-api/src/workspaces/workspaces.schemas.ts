@@ -50,7 +50,10 @@ export const putWorkspaceSchema = bodyOf(
 );
 export type WorkspaceFields = z.output<typeof putWorkspaceSchema>;
 
-export const patchWorkspaceSchema = bodyOf(workspaceResponseSchema, z.strictObject(workspaceFields).partial());
+export const patchWorkspaceSchema = bodyOf(
+  workspaceResponseSchema,
+  z.strictObject(workspaceFields).partial(),
+);
 
 export const workspaceQuerySchema = pageQuerySchema(workspaceIdSchema).extend({
   idPrefix: workspaceIdSchema.optional().describe('Only those whose id starts with this, in the same case.'),

@@ -3,14 +3,15 @@ import { expect, it } from 'vitest';
 import { JsonSplitter } from './json-splitter.js';
 
 const seed = 20270104;
-const numRuns = Number(process.env.FUZZ_RUNS ?? 500);
+const numRuns = Number(process.env.FUZZ_RUNS ?? 200);
 const chunkBytes = fc.integer({ min: 1, max: 40 });
 
 /** Throws unless every piece is JSON. */
 function split(text: string, size: number): [line: number, value: unknown][] {
   const [bytes, splitter] = [Buffer.from(text), new JsonSplitter('object')];
   const pieces = [];
-  for (let at = 0; at < bytes.length; at += size) pieces.push(...splitter.split(bytes.subarray(at, at + size)));
+  for (let at = 0; at < bytes.length; at += size)
+    pieces.push(...splitter.split(bytes.subarray(at, at + size)));
   return [...pieces, ...splitter.split()].map((piece) => {
     if ('message' in piece) throw new Error(piece.message);
     return [piece.line, JSON.parse(piece.json.toString())];

@@ -65,7 +65,13 @@ export function RejectedEventsPage() {
             data={optionsOf({ '': t.anyReason, ...t.reasons })}
           />
         </div>
-        <PagedTable label={t.title} query={query} columns={columns} href={({ id }) => `/operator/rejected/${id}`} empty={empty} />
+        <PagedTable
+          label={t.title}
+          query={query}
+          columns={columns}
+          href={({ id }) => `/operator/rejected/${id}`}
+          empty={empty}
+        />
       </Panel>
     </>
   );

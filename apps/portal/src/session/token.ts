@@ -33,7 +33,8 @@ export const endSession = (ending: Ending) => change({ token: null, ending });
 export const useToken = () => useSyncExternalStore(subscribe, () => state);
 
 /** A token that no header can carry, as from a link that was cut short with `…`, would never reach the API. */
-export const startSession = (token: string) => (/^[ -~]+$/.test(token) ? change({ token }) : endSession('refused'));
+export const startSession = (token: string) =>
+  /^[ -~]+$/.test(token) ? change({ token }) : endSession('refused');
 
 /** Moves the token of a link out of the address, and so out of history and bookmarks. */
 export function takeTokenFromAddress(): void {

@@ -65,7 +65,10 @@ it('opens a key of up to 10,000 rounds and refuses a costlier one, whatever its 
   fc.assert(
     fc.property(fc.uint8Array({ minLength: 8, maxLength: 64 }), rounds, (salt, rounds) => {
       const check = () =>
-        checkClientCertificate({ ...given, privateKey: encrypt(salt, rounds), passphrase: 'right' }, undefined);
+        checkClientCertificate(
+          { ...given, privateKey: encrypt(salt, rounds), passphrase: 'right' },
+          undefined,
+        );
       if (rounds > 10_000) expect(check).toThrow('too costly');
       else expect(check()).toEqual(tidy);
     }),

@@ -41,7 +41,11 @@ export function LogFilters({ withEndpoint }: { withEndpoint: boolean }) {
       </div>
       {showsMore && (
         <div className="toolbar">
-          <SearchField label={t.orderingKey} value={values.orderingKey} onChange={(orderingKey) => set({ orderingKey })} />
+          <SearchField
+            label={t.orderingKey}
+            value={values.orderingKey}
+            onChange={(orderingKey) => set({ orderingKey })}
+          />
           <TimeInput label={t.since} value={values.since} onChange={(since) => set({ since })} />
           <TimeInput label={t.until} value={values.until} onChange={(until) => set({ until })} />
         </div>

@@ -5,7 +5,11 @@ import { useEndpointText } from './text';
 
 const tones = { ACTIVE: 'good', FAILING: 'warning', PAUSED: 'neutral', DISABLED_FAILING: 'bad' } as const;
 
-export function Health({ endpoint: { status, failingSince } }: { endpoint: Pick<Endpoint, 'status' | 'failingSince'> }) {
+export function Health({
+  endpoint: { status, failingSince },
+}: {
+  endpoint: Pick<Endpoint, 'status' | 'failingSince'>;
+}) {
   const state = status === 'ACTIVE' && failingSince ? 'FAILING' : status;
   return <Status tone={tones[state]}>{useEndpointText().states[state]}</Status>;
 }

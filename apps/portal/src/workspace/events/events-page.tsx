@@ -30,7 +30,13 @@ export function EventsPage() {
         <LookUp />
       </Panel>
       <Panel flush>
-        <PagedTable label={t.events} query={events} columns={columns} href={({ id }) => eventPath(id)} empty={<EmptyState icon={IconInbox} title={t.none} text={t.noneText} />} />
+        <PagedTable
+          label={t.events}
+          query={events}
+          columns={columns}
+          href={({ id }) => eventPath(id)}
+          empty={<EmptyState icon={IconInbox} title={t.none} text={t.noneText} />}
+        />
       </Panel>
     </>
   );
