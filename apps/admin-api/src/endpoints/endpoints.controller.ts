@@ -2,20 +2,18 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } fr
 import { ApiResponse } from '@nestjs/swagger';
 import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
 import {
   createdEndpointSchema,
   endpointChangesSchema,
-  rotationSchema,
-  type EndpointChanges,
-  type Rotation,
-  endpointQuerySchema,
   endpointResponseSchema,
   newEndpointSchema,
-  type EndpointQuery,
+  rotationSchema,
+  type EndpointChanges,
   type NewEndpoint,
+  type Rotation,
 } from './endpoints.schemas.js';
 import { EndpointChangesService } from './endpoint-changes.service.js';
 import { EndpointsService } from './endpoints.service.js';
@@ -38,10 +36,7 @@ export class EndpointsController {
   @Get()
   @Operation('listEndpoints', 'List endpoints')
   @ApiResponse({ status: 200, standardSchema: pageSchema(endpointResponseSchema) })
-  list(
-    @CurrentCaller() caller: WorkspaceCaller,
-    @Query({ schema: endpointQuerySchema }) query: EndpointQuery,
-  ) {
+  list(@CurrentCaller() caller: WorkspaceCaller, @Query({ schema: idPageQuerySchema }) query: IdPageQuery) {
     return this.endpoints.list(caller.workspaceId, query);
   }
 

@@ -18,8 +18,9 @@ export const urlSchema = storableText
   .trim()
   .max(2048)
   // The parser would drop a line break in silence, and call another URL than the one on show.
+  // Not `URL.canParse`: once Node 20 has optimised it, it refuses hosts with letters such as `ç`.
   .refine(
-    (text) => URL.canParse(text) && !/\p{Cc}/u.test(text),
+    (text) => URL.parse(text) !== null && !/\p{Cc}/u.test(text),
     'must be a URL such as https://example.com/hooks',
   )
   .meta({ examples: ['https://example.com/hooks'] });
@@ -31,6 +32,15 @@ export const queryTimeSchema = z
   .meta({ format: 'date-time' })
   .pipe(instantSchema)
   .transform((ms) => new Date(ms));
+
+/** Of a list that can be narrowed by creation time. `until` is not included. */
+export const periodFields = { since: queryTimeSchema.optional(), until: queryTimeSchema.optional() };
+
+/** A whole number in a query, from 1 to `most`. */
+export function queryCountSchema(most: number) {
+  const fault = `must be a whole number from 1 to ${most}`;
+  return z.coerce.number(fault).int(fault).min(1, fault).max(most, fault);
+}
 
 export const anyCaseOf = <const Words extends readonly string[]>(words: Words) =>
   z.preprocess((word) => (typeof word === 'string' ? word.trim().toUpperCase() : word), z.enum(words));

@@ -2,16 +2,14 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@ne
 import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
 import { CurrentCaller, type Caller } from '../auth/caller.js';
-import { pageSchema } from '../http/paging.js';
+import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
 import { Operation } from '../openapi/operation.js';
 import {
   createdPortalSessionSchema,
   newPortalSessionSchema,
-  portalSessionQuerySchema,
   portalSessionResponseSchema,
   type NewPortalSession,
-  type PortalSessionQuery,
 } from './portal-sessions.schemas.js';
 import { PortalSessionsService } from './portal-sessions.service.js';
 
@@ -35,7 +33,7 @@ export class PortalSessionsController {
   @ApiResponse({ status: 200, standardSchema: pageSchema(portalSessionResponseSchema) })
   list(
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
-    @Query({ schema: portalSessionQuerySchema }) query: PortalSessionQuery,
+    @Query({ schema: idPageQuerySchema }) query: IdPageQuery,
   ) {
     return this.sessions.list(workspaceId, query);
   }
