@@ -39,7 +39,7 @@ export class TopicReader {
   async timestampAt(at: TopicPartition, offset: number): Promise<number | undefined> {
     const { messages } = await this.fetch(at, offset, 1);
     const found = messages.find((message) => Number(message.offset) === offset);
-    return found && Number(found.timestamp);
+    return found?.timestamp === undefined ? undefined : Number(found.timestamp);
   }
 
   /** The committed records from `start` up to `end`. */
