@@ -2,6 +2,7 @@ import { Injectable, Module, type DynamicModule, type Type } from '@nestjs/commo
 import { NestFactory } from '@nestjs/core';
 import { execa } from 'execa';
 import { describe, expect, expectTypeOf, it, onTestFinished, vi } from 'vitest';
+import { SILENCE_LIMIT_MS } from '#kafka/sockets.js';
 import type { EventsTopic } from '#producer/events-topic.js';
 import {
   HookrailModule,
@@ -120,6 +121,8 @@ describe('the producer module', () => {
     await app.close();
 
     expect(sendBatch).toHaveBeenCalledOnce();
+    // Or a broker that waits for its replicas would be taken for a dead one.
+    expect(sendBatch.mock.calls[0]![0].timeout).toBeLessThan(SILENCE_LIMIT_MS);
     const records = await topic.read();
     for (let key = 0; key < 5; key++) {
       const arrived = records.filter((record) => record.key === `acme k${key}`);

@@ -1,9 +1,10 @@
 import { Catch, UseFilters, applyDecorators } from '@nestjs/common';
 import { EventPattern, Server, type CustomTransportStrategy } from '@nestjs/microservices';
 import { lastValueFrom, throwError } from 'rxjs';
+import type { GroupHandlers } from './assignment-reader.js';
 import type { Cluster } from './cluster.js';
 import { registerCodecs } from './codecs.js';
-import { GroupMember, type GroupHandlers, type GroupOptions } from './group-member.js';
+import { GroupMember, type GroupOptions } from './group-member.js';
 
 /** Nest would log a handler's error whole, and pass on only "Internal server error". */
 @Catch()

@@ -1,4 +1,4 @@
-import { rootCause } from './publish-failure.js';
+import { rootCause } from './error-causes.js';
 
 /** kafkajs keeps little of a cause but its message. The first match counts. */
 const ADVICE: [RegExp, string][] = [

@@ -1,15 +1,10 @@
+import { protocolErrorType, rootCause } from './error-causes.js';
+
 const RECORD_REFUSALS = ['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE', 'INVALID_RECORD'];
 const REFUSALS: Record<string, string> = {
   KafkaJSProtocolError: 'refused the write',
   KafkaJSSASLAuthenticationError: 'refused the login',
 };
-
-/** kafkajs buries the reason under its retries. */
-export function rootCause(error: unknown): Error & { type?: string } {
-  let cause = error as Error;
-  while (cause.cause instanceof Error) cause = cause.cause;
-  return cause;
-}
 
 /** Says in one line why a send to `topic` failed. */
 export function describePublishFailure(error: unknown, brokers: readonly string[], topic: string): string {
@@ -23,4 +18,4 @@ export function describePublishFailure(error: unknown, brokers: readonly string[
 
 /** Whether Kafka objects to the records themselves, and may well take others. */
 export const isRecordRefusal = (error: unknown): boolean =>
-  RECORD_REFUSALS.includes(rootCause(error).type ?? '');
+  RECORD_REFUSALS.includes(protocolErrorType(error) ?? '');

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Batcher } from '#runtime/batcher.js';
 import type { Cluster } from './cluster.js';
 import { kafkajs } from './kafkajs.js';
+import { BROKER_WAIT_MS } from './sockets.js';
 
 /** Within a broker's default limit for a batch, so that only a record that is itself larger needs more. */
 const MAX_BATCH_BYTES = 900_000;
@@ -110,7 +111,7 @@ export class Publisher {
     }
     const producer = await this.connect();
     try {
-      const answers = await producer.sendBatch({ acks: -1, topicMessages: [...byTopic.values()] });
+      const answers = await producer.sendBatch({ acks: -1, timeout: BROKER_WAIT_MS, topicMessages: [...byTopic.values()] });
       const answered = new Map([...byTopic.keys()].map((topic) => [topic, new Set<number>()]));
       for (const answer of answers) answered.get(answer.topicName)!.add(answer.partition);
       return answered;

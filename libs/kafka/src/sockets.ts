@@ -2,8 +2,9 @@ import { connect, isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { ISocketFactory } from 'kafkajs';
 
-/** Longer than the slowest answer that a working broker gives, which is to joining a group. */
-export const SILENCE_LIMIT_MS = 12_000;
+/** The longest that a broker is asked to hold an answer back: for a group to form, or for its replicas. */
+export const BROKER_WAIT_MS = 10_000;
+export const SILENCE_LIMIT_MS = BROKER_WAIT_MS + 2000;
 const KEEP_ALIVE_MS = 30_000;
 
 /** Sockets that close when a request gets no answer. kafkajs would retry on a silent connection for ever. */

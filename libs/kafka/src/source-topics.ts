@@ -1,6 +1,6 @@
 /** Looks into topics that others write, whose timestamps may be in any order. */
 import type { Cluster } from './cluster.js';
-import type { FetchedRecord } from './group-member.js';
+import type { FetchedRecord } from './fetched-records.js';
 import type { StoredPosition } from './offsets.js';
 import { TopicReader } from './topic-reader.js';
 

@@ -3,7 +3,7 @@ import { withoutAborted } from './aborted-records.js';
 import type { TopicPartition } from './assignment.js';
 import type { Cluster } from './cluster.js';
 import { registerCodecs } from './codecs.js';
-import { toRecord, type FetchedRecord } from './group-member.js';
+import { toRecord, type FetchedRecord } from './fetched-records.js';
 import { kafkajs } from './kafkajs.js';
 
 const FETCH_BYTES = 256 * 1024;

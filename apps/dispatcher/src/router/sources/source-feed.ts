@@ -2,7 +2,7 @@ import type { Database } from '#database/database.js';
 import { loadSources, type StoredSource } from '#database/statements/sources.js';
 import { RecordMapper } from '#domain/sources/record-mapper.js';
 import type { Cluster } from '#kafka/cluster.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import type { ReadRecord } from '../batch-plan.js';
 import type { Feed } from '../feed.js';
 import { StoredOffsets } from '../stored-offsets.js';
