@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { Injectable, Module, type DynamicModule, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { execa } from 'execa';
@@ -147,14 +149,34 @@ describe('the producer module', () => {
     expect(await producer.publish({ ...paid, id: 'a', data: 1 })).toBe('a');
   });
 
-  it("is imported as hookrail/producer, without the server's libraries", async () => {
+  it("is imported as hookrail/producer, without the server's code or libraries", async () => {
+    const printLoads = `import { writeSync } from 'node:fs';
+      export const load = (url, context, next) => (writeSync(1, url + ' '), next(url, context));`;
     const script = `
-      const { HookrailModule } = await import('hookrail/producer');
-      const { createRequire } = await import('node:module');
-      console.log(HookrailModule.name, Object.keys(createRequire(import.meta.url).cache).join());`;
+      const { createRequire, register } = await import('node:module');
+      register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(printLoads)}`)});
+      await import('hookrail/producer');
+      console.log(Object.keys(createRequire(import.meta.url).cache).join());`;
     const { stdout } = await execa(process.execPath, ['--input-type=module', '--eval', script]);
 
-    expect(stdout).toMatch(/^HookrailModule .*node_modules\/kafkajs\//);
-    expect(stdout).not.toMatch(/node_modules\/(pg|typeorm|fastify|pino|lz4-napi|kafkajs-snappy)\//);
+    expect(stdout).toMatch(/hookrail\.producer\.js.*node_modules\/kafkajs\//);
+    expect(stdout.match(/dist\/(apps|libs\/(database|egress|local-stack))\/\S+/g)).toBeNull();
+    const heavy = /node_modules\/(pg|typeorm|fastify|undici|axios|pino|prom-client|ajv|lz4-napi|kafkajs-snappy)\//;
+    expect(stdout.match(heavy)?.[1]).toBeUndefined();
+  });
+
+  it('has types that name only Nest and TypeORM', async () => {
+    const files = new Set(['dist/libs/producer/src/index.js']);
+    const packages = new Set<string>();
+    for (const file of files) {
+      const types = await readFile(file.replace(/js$/, 'd.ts'), 'utf8');
+      for (const [, name = ''] of types.matchAll(/(?:from |import\(|types=)['"](.+?)['"]/g)) {
+        if (name.startsWith('.')) files.add(join(dirname(file), name));
+        else if (name.startsWith('#')) files.add(name.replace(/^#([\w-]+)/, 'dist/libs/$1/src'));
+        else packages.add(name);
+      }
+    }
+
+    expect(packages).toEqual(new Set(['@nestjs/common', 'typeorm']));
   });
 });

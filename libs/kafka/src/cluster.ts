@@ -1,7 +1,8 @@
 import type { Admin, AdminConfig, Kafka } from 'kafkajs';
 import type { KafkaSecuritySettings } from '#runtime/kafka-settings.js';
 import { kafkajs } from './kafkajs.js';
-import { clientSecurity, securityFromSettings, type KafkaSecurity } from './security.js';
+import { clientSecurity, securityFromSettings } from './security.js';
+import type { KafkaSecurity } from './security-options.js';
 import { SILENCE_LIMIT_MS, socketFactory } from './sockets.js';
 import { Topics } from './topics.js';
 

@@ -1,20 +1,7 @@
-import { createSecureContext, type ConnectionOptions } from 'node:tls';
-import type { KafkaConfig, SASLOptions } from 'kafkajs';
+import { createSecureContext, type SecureContextOptions } from 'node:tls';
+import type { KafkaConfig, OauthbearerProviderResponse, SASLOptions } from 'kafkajs';
 import type { KafkaSecuritySettings } from '#runtime/kafka-settings.js';
-import { tokenProvider, type OAuthLogin } from './oauth-tokens.js';
-
-/** Certificates and the key are PEM. `ca` replaces Node's authorities. */
-export type KafkaTls = Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'passphrase'>;
-
-export type KafkaSasl =
-  | { mechanism: 'plain' | 'scram-sha-256' | 'scram-sha-512'; username: string; password: string }
-  | ({ mechanism: 'oauthbearer' } & OAuthLogin);
-
-export interface KafkaSecurity {
-  /** The brokers' certificates and names are always verified. Default: on with `sasl`, otherwise off. */
-  tls?: boolean | KafkaTls;
-  sasl?: KafkaSasl;
-}
+import type { KafkaSasl, KafkaSecurity } from './security-options.js';
 
 export function securityFromSettings(settings: KafkaSecuritySettings): KafkaSecurity {
   const { KAFKA_TLS_CA: ca, KAFKA_TLS_CERT: cert, KAFKA_TLS_KEY: key } = settings;
@@ -44,12 +31,20 @@ export function clientSecurity({
   tls = Boolean(sasl),
 }: KafkaSecurity): Pick<KafkaConfig, 'ssl' | 'sasl'> {
   return {
-    ssl: tls && { secureContext: createSecureContext(tls === true ? {} : tls) },
+    ssl: tls && { secureContext: createSecureContext(tls === true ? {} : (tls as SecureContextOptions)) },
     sasl: sasl && clientSasl(sasl),
   };
 }
 
 function clientSasl(sasl: KafkaSasl): SASLOptions {
   if (sasl.mechanism !== 'oauthbearer') return sasl;
-  return { mechanism: 'oauthbearer', oauthBearerProvider: tokenProvider(sasl) };
+  let provider: Promise<() => Promise<OauthbearerProviderResponse>> | undefined;
+  return {
+    mechanism: 'oauthbearer',
+    async oauthBearerProvider() {
+      // Loaded here, so that those who use no tokens do without an HTTP client.
+      provider ??= import('./oauth-tokens.js').then(({ tokenProvider }) => tokenProvider(sasl));
+      return (await provider)();
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import { ConfigurableModuleBuilder } from '@nestjs/common';
-import type { KafkaSecurity } from '#kafka/security.js';
+import type { KafkaSecurity } from '#kafka/security-options.js';
 
 export interface HookrailOptions extends KafkaSecurity {
   /** `host:port` pairs, as a list or separated by commas. */
