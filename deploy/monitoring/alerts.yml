@@ -45,14 +45,18 @@ groups:
           description: Publish them again, and raise the topic's retention. The log names the partitions.
 
       - alert: HookrailRouterStalled
-        expr: >-
-          max(hookrail_consumer_lag_records{group="router"}) > 0
-          and sum(rate(hookrail_events_total[5m])) == 0
-        for: 5m
+        expr: max(hookrail_consumer_stalled_seconds{group="router"}) > 300
         labels: { severity: critical }
         annotations:
-          summary: Events wait in Kafka and none is being routed
-          description: Check /readyz of the dispatchers that have the router role.
+          summary: Events wait on a partition from which none has been routed for 5 minutes
+          description: Check /readyz and the log of the dispatchers that have the router role.
+
+      - alert: HookrailSenderStalled
+        expr: max(hookrail_consumer_stalled_seconds{group="sender"}) > 300
+        labels: { severity: critical }
+        annotations:
+          summary: Deliveries wait on a partition that no sender has read for 5 minutes
+          description: Check /readyz and the log of the dispatchers that have the sender role.
 
       - alert: HookrailConsumerLag
         expr: max by (group) (hookrail_consumer_lag_records) > 10000
@@ -69,6 +73,13 @@ groups:
         annotations:
           summary: The source {{ $labels.source }} cannot read its topic
           description: Check that the topic exists and that Hookrail may read it. The log names the cause.
+
+      - alert: HookrailSourceStalled
+        expr: max by (source) (hookrail_source_stalled_seconds) > 300
+        labels: { severity: critical }
+        annotations:
+          summary: The source {{ $labels.source }} has routed nothing from a partition for 5 minutes
+          description: Records wait there. The log of the dispatchers that have the router role names the cause.
 
       - alert: HookrailSourceLag
         expr: max by (source) (hookrail_source_lag_records) > 10000

@@ -128,6 +128,19 @@ describe.concurrent('a source', () => {
     expect(await idsUpTo('late')).toEqual(['first', 'second', 'old', 'late']);
   });
 
+  it('moves to another topic without a fault', async () => {
+    const { put, pay, receiver, path, workspace } = await setUp();
+    await put();
+    await pay('here');
+    await receiver.waitFor('here');
+    const other = await setUp();
+    await put({ topic: other.topic });
+    await other.pay('there', { headers: { tenant: workspace } });
+
+    await receiver.waitFor('there');
+    expect(stack.output()).not.toContain(`${path.split('/')[2]} cannot read`);
+  });
+
   it('counts the types it leaves out, and the records before a later `from`', async () => {
     const { put, pay, idsUpTo, workspace } = await setUp();
     const from = Date.now() + 600_000;
@@ -252,6 +265,7 @@ it('outlives the loss of its topic, a restart and a restored database, holding u
   await reaches('source_up', lost, 0);
   await reaches('source_up', kept, 1);
   await reaches('source_lag_records', kept, 0);
+  await reaches('source_stalled_seconds', kept, 0);
   expect((await fetch(`${stack.dispatcher.url}/readyz`)).status).toBe(200);
 
   await stack.dispatcher.stop();

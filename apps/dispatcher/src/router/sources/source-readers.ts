@@ -3,6 +3,7 @@ import { Database } from '#database/database.js';
 import { loadSources, type StoredSource } from '#database/statements/sources.js';
 import { Cluster } from '#kafka/cluster.js';
 import { GroupMember } from '#kafka/group-member.js';
+import { StallWatch } from '#kafka/stall-watch.js';
 import { sourceRole } from '#kafka/topics.js';
 import { Routine } from '#runtime/routine.js';
 import { routerFetches } from '../../groups.js';
@@ -15,12 +16,14 @@ const POLL_INTERVAL_MS = 1000;
 interface Reader {
   feed: SourceFeed;
   member: GroupMember;
+  watch: StallWatch;
   stopped?: Promise<unknown>;
 }
 
 /** Keeps a consumer for each source. Each has its own group and connections, so none can hold up another. */
 @Injectable()
 export class SourceReaders implements OnApplicationBootstrap, OnModuleDestroy {
+  /** By name. A source that starts anew keeps its group, and two kafkajs consumers of one group share state. */
   private readonly readers = new Map<string, Reader>();
   private readonly poll = new Routine('read the sources', POLL_INTERVAL_MS, () => this.reconcile());
 
@@ -41,10 +44,14 @@ export class SourceReaders implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async reconcile(): Promise<void> {
-    const sources = new Map((await loadSources(this.database.general)).map((source) => [source.id, source]));
-    for (const [id, reader] of this.readers)
-      if (!sources.has(id) || reader.feed.isGone) void this.stop(reader);
-    for (const [id, source] of sources) if (!this.readers.has(id)) this.readers.set(id, this.start(source));
+    const sources = await loadSources(this.database.general);
+    const ids = new Set(sources.map(({ id }) => id));
+    for (const reader of this.readers.values()) {
+      if (!ids.has(reader.feed.source.id) || reader.feed.isGone) void this.stop(reader);
+    }
+    for (const source of sources) {
+      if (!this.readers.has(source.name)) this.readers.set(source.name, this.start(source));
+    }
   }
 
   private start(source: StoredSource): Reader {
@@ -59,13 +66,14 @@ export class SourceReaders implements OnApplicationBootstrap, OnModuleDestroy {
     );
     feed.offsets.start();
     member.start();
-    return { feed, member };
+    return { feed, member, watch: new StallWatch() };
   }
 
   private stop(reader: Reader): Promise<unknown> {
     const { feed, member } = reader;
-    return (reader.stopped ??= Promise.all([member.stop(), feed.offsets.stop()]).then(() =>
-      this.readers.delete(feed.source.id),
-    ));
+    return (reader.stopped ??= Promise.all([member.stop(), feed.offsets.stop()]).then(() => {
+      this.readers.delete(feed.source.name);
+      this.poll.wake();
+    }));
   }
 }
