@@ -1,4 +1,4 @@
-import { createPrivateKey } from 'node:crypto';
+import { constants, createPrivateKey } from 'node:crypto';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -32,7 +32,7 @@ async function tlsReceiver(tls, headers = {}) {
   };
   const { server, port, requests } = await stack.receiver(reply, undefined, tls);
   server.on('secureConnection', (socket) => sockets.push({ isResumed: socket.isSessionReused() }));
-  return { url: `https://localhost:${port}/hook`, sockets, requests };
+  return { url: `https://localhost:${port}/hook`, server, sockets, requests };
 }
 
 async function attemptAt(endpoint, status = 'SUCCEEDED') {
@@ -103,6 +103,22 @@ describe.concurrent('a receiver that demands a client certificate', () => {
     if (shared === 'connection') expect(sockets.length).toBeLessThan(6);
     else expect(sockets.some(({ isResumed }) => isResumed)).toBe(true);
   });
+});
+
+it('starts a new TLS session with a receiver that breaks off when offered its last one', async () => {
+  const byId = { ...localhost, maxVersion: 'TLSv1.2', secureOptions: constants.SSL_OP_NO_TICKET };
+  const { url, server } = await tlsReceiver(byId, { connection: 'close' });
+  const given = new Set<string>();
+  let refusals = 0;
+  server.on('newSession', (id, _, done) => (given.add(id.toString('hex')), done()));
+  server.on('resumeSession', (id, done) =>
+    done(given.has(id.toString('hex')) ? new Error(`Refusal ${++refusals}`) : null, null),
+  );
+  const endpoint = await stack.endpoint({ policy, url });
+
+  await attemptAt(endpoint);
+  await attemptAt(endpoint);
+  expect(refusals).toBe(1);
 });
 
 describe.concurrent("a receiver's certificate", () => {

@@ -1,7 +1,7 @@
 import ipaddr from 'ipaddr.js';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
-export type Network = [Address, number];
+type Network = [Address, number];
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 /** Azure serves its hosts' metadata at this address, though it lies in a public range. */

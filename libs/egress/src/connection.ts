@@ -1,8 +1,9 @@
 import { connect as connectTcp, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
 import { LRUCache } from 'lru-cache';
-import { Client, type buildConnector } from 'undici';
+import { Client } from 'undici';
 import { hostOf, type Destinations } from './destinations.js';
+import { ADDRESS_TIMEOUT_MS } from './name-resolver.js';
 import { routeKey, type Route, type TlsIdentity } from './tls-identity.js';
 
 /** Marks an error met during the TLS handshake. */
@@ -43,7 +44,10 @@ export class Connection {
       headersTimeout: 0,
       bodyTimeout: 0,
       keepAliveMaxTimeout: 30_000,
-      connect: (_, connected) => void this.open(connected).catch((error: Error) => connected(error, null)),
+      connect: (_, connected) =>
+        void this.open()
+          .then((socket) => connected(null, this.tolerateContinue(socket)))
+          .catch((error: Error) => connected(error, null)),
     });
   }
 
@@ -53,12 +57,27 @@ export class Connection {
     this.socket?.destroy();
   }
 
-  private async open(connected: buildConnector.Callback): Promise<void> {
-    const { url, key, identity } = this;
+  private async open(): Promise<Socket> {
+    // undici asks again whenever a socket ends before the request is written, and would do so until the deadline.
+    if (this.socket && !this.isReused) throw Object.assign(new Error('Closed unused'), { code: 'ECONNRESET' });
     this.isReused = false;
     this.isResolving = true;
-    const addresses = await this.destinations.addressesOf(url);
+    const addresses = await this.destinations.addressesOf(this.url);
     this.isResolving = false;
+
+    const session = tlsSessions.get(this.key);
+    try {
+      return await this.connect(addresses, session);
+    } catch (error) {
+      if (!session || !(error instanceof TlsError)) throw error;
+      // Some servers break off when offered a session, and so would never replace it.
+      tlsSessions.delete(this.key);
+      return this.connect(addresses);
+    }
+  }
+
+  private async connect(addresses: string[], session?: Buffer): Promise<Socket> {
+    const { url, key, identity } = this;
     if (this.client.destroyed) throw new Error('Closed before connecting');
 
     // Node skips this for a literal host, which is then the very address that was checked.
@@ -74,9 +93,16 @@ export class Connection {
     const { proxy } = this.destinations;
     const tunnel =
       proxy && (await proxy.tunnel(addresses, port, (this.tunnelling = new AbortController()).signal));
-    if (tunnel && !isSecure) return this.handOver((this.socket = tunnel), connected);
+    if (tunnel && !isSecure) return (this.socket = tunnel);
     // Through a tunnel, the host is only what the certificate is checked against.
-    const options = { host, port, lookup, autoSelectFamily: true, socket: tunnel };
+    const options = {
+      host,
+      port,
+      lookup,
+      socket: tunnel,
+      autoSelectFamily: true,
+      autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
+    };
 
     const socket = (this.socket = isSecure
       ? connectTls({
@@ -84,8 +110,8 @@ export class Connection {
           servername: isIP(host) ? undefined : host,
           ALPNProtocols: ['http/1.1'],
           secureContext: identity?.context ?? (secureContext ??= createSecureContext()),
-          session: tlsSessions.get(key),
-        }).on('session', (session) => tlsSessions.set(key, session))
+          session,
+        }).on('session', (next) => tlsSessions.set(key, next))
       : connectTcp(options));
 
     let isShakingHands = tunnel !== undefined;
@@ -99,16 +125,11 @@ export class Connection {
           reject(isShakingHands ? new TlsError(error.message, { cause: error }) : error),
         );
     });
-    this.handOver(socket, connected);
-  }
-
-  private handOver(socket: Socket, connected: buildConnector.Callback): void {
-    this.tolerateContinue(socket);
-    connected(null, socket);
+    return socket;
   }
 
   /** Some servers send `100 Continue` unasked, on which undici gives up. It passes over a 102 as it should. */
-  private tolerateContinue(socket: Socket): void {
+  private tolerateContinue(socket: Socket): Socket {
     const read = socket.read.bind(socket);
     socket.read = (size) => {
       const chunk = read(size) as Buffer | null;
@@ -121,5 +142,6 @@ export class Connection {
       }
       return chunk;
     };
+    return socket;
   }
 }

@@ -13,6 +13,8 @@ type SystemError = NodeJS.ErrnoException & { reason?: string; errors?: SystemErr
 
 const OUT_OF_RESOURCES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM']);
 const CLOSED = new Set(['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']);
+/** undici reports a mismatch of length for any fault in a head that has got past its Content-Length. */
+const MALFORMED = new Set(['UND_ERR_HEADERS_OVERFLOW', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
 
 const connectionFaults: Record<string, string> = {
   ECONNREFUSED: 'The connection was refused',
@@ -40,7 +42,7 @@ export function describeFailure(error: Error, hasClientCertificate = false): Fai
     const cause = (error.cause ?? error) as SystemError;
     return { code: 'TLS_ERROR', message: `TLS failed: ${cause.reason ?? cause.message} (${codeOf(cause)})` };
   }
-  if (error.name === 'HTTPParserError' || code === 'UND_ERR_HEADERS_OVERFLOW') {
+  if (error.name === 'HTTPParserError' || MALFORMED.has(code)) {
     return { code: 'INVALID_RESPONSE', message: `The answer is not valid HTTP: ${error.message}` };
   }
   const fault = CLOSED.has(code) ? 'The connection was closed before an answer came' : connectionFaults[code];

@@ -16,6 +16,7 @@ async function post(
   status?: number,
   timeoutMs = 60_000,
   odd?: { to: string; treat: (socket) => void },
+  url = new URL('https://shop.test/'),
 ) {
   vi.spyOn(NameResolver.prototype, 'resolve').mockResolvedValue(addresses);
   const asked: string[] = [];
@@ -39,7 +40,6 @@ async function post(
     },
     8,
   );
-  const url = new URL('https://shop.test/');
   const request = { url, headers: () => [], body: Buffer.alloc(0), timeoutMs, maxResponseBytes: 100 };
   const answer = await new Promise((onAnswer) => http.post({ ...request, onAnswer }));
   return { answer, asked, connections, http };
@@ -64,6 +64,15 @@ it('goes on to the next address when one stays silent', { timeout: 30_000 }, asy
 it('spends an attempt when a working proxy hangs up on one destination', { timeout: 30_000 }, async () => {
   const hangUp = { to: '127.0.0.2:443', treat: (socket) => socket.destroy() };
   expect((await post(['127.0.0.2'], 502, 60_000, hangUp)).answer).toMatchObject({ kind: 'unreachable' });
+});
+
+it('does not keep connecting to a receiver that speaks first', async () => {
+  const treat = (socket) => socket.write('HTTP/1.1 200 OK\r\n\r\nHTTP/1.1 503 Busy\r\n\r\n');
+  const speaksFirst = { to: '127.0.0.2:80', treat };
+  const { answer, asked } = await post(['127.0.0.2'], 502, 3000, speaksFirst, new URL('http://shop.test/'));
+
+  expect(answer).toMatchObject({ code: 'CONNECTION_ERROR' });
+  expect(asked).toHaveLength(1);
 });
 
 it('stays unready after a refusal that only tunnels get', { timeout: 30_000 }, async () => {

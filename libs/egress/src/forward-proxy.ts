@@ -2,13 +2,12 @@ import { request as requestHttp, type IncomingMessage, type RequestOptions } fro
 import { request as requestHttps } from 'node:https';
 import { isIP, isIPv6, type Socket } from 'node:net';
 import type { ProxyAddress } from '#runtime/proxy-settings.js';
+import { ADDRESS_TIMEOUT_MS } from './name-resolver.js';
 
 /** Well within the margin of a lease, since an attempt may wait for it. */
 const PROBE_TIMEOUT_MS = 3000;
 /** Waiting deliveries try again each second, so a refusal that still matters is never this old. */
 const REFUSAL_LASTS_MS = 10_000;
-/** While other addresses remain, one that is silent must not use up the attempt. */
-const ADDRESS_TIMEOUT_MS = 2000;
 /** tinyproxy answers wrong credentials with 401. */
 const REFUSES_LOGIN = new Set([401, 407]);
 const REFUSAL = 'The egress proxy refuses the credentials in HOOKRAIL_EGRESS_PROXY';

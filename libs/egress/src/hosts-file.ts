@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 
-/** The addresses of each name in a hosts file. Having no such file is the same as an empty one. */
-export async function readHostsFile(path = '/etc/hosts'): Promise<Map<string, string[]>> {
-  const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
+/** The addresses of each name in the hosts file. Having no such file is the same as an empty one. */
+export async function readHostsFile(): Promise<Map<string, string[]>> {
+  const text = await readFile('/etc/hosts', 'utf8').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT' || error.code === 'EACCES') return '';
     throw error;
   });

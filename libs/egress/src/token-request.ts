@@ -1,4 +1,4 @@
-import axios, { type AxiosAdapter } from 'axios';
+import axios, { Axios, type AxiosAdapter } from 'axios';
 import { z } from 'zod';
 import { basicLogin, type OAuth2Auth } from '#domain/endpoint-auth.js';
 import type { Masker } from '#domain/masking.js';
@@ -7,6 +7,9 @@ import type { HttpClient } from './http-client.js';
 
 const MOST_RESPONSE_BYTES = 65_536;
 const REASON_BYTES = 300;
+
+/** Not the shared instance, whose defaults and interceptors a service that imports the producer may have set. */
+const client = new Axios({});
 
 const grantSchema = z.object({
   access_token: z.string().regex(/^[!-~][ -~]*$/),
@@ -39,13 +42,13 @@ export async function requestToken(http: HttpClient | 'unguarded', request: Toke
   const { auth, userAgent, timeoutMs, masker } = request;
   const { tokenUrl, clientId, clientSecret, scope, audience } = auth;
   const isBasic = auth.clientAuthentication === 'basic';
-  const form = {
+  const form = new URLSearchParams({
     grant_type: 'client_credentials',
-    scope,
-    audience,
+    ...(scope && { scope }),
+    ...(audience && { audience }),
     ...(!isBasic && { client_id: clientId, client_secret: clientSecret }),
-  };
-  const { status, data } = await axios.post<unknown>(new URL(tokenUrl).href, form, {
+  });
+  const { status, data: text } = await client.post<string>(new URL(tokenUrl).href, form.toString(), {
     adapter: http === 'unguarded' ? plainAdapter(timeoutMs) : guardedAdapter(http, timeoutMs),
     validateStatus: null,
     headers: {
@@ -56,11 +59,20 @@ export async function requestToken(http: HttpClient | 'unguarded', request: Toke
     },
   });
 
+  const data = parseJson(text);
   const grant = grantSchema.safeParse(data).data;
   if (status < 300 && grant) return { value: grant.access_token, lifeSeconds: grant.expires_in };
   const remark =
     status < 300 ? ' without a usable access_token' : status < 400 ? '; redirects are not followed' : '';
   throw new TokenError(`The token server answered ${status}${remark}${reasonIn(data, masker)}`);
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 function reasonIn(data: unknown, masker: Masker): string {
@@ -70,14 +82,17 @@ function reasonIn(data: unknown, masker: Masker): string {
   return reason && ` (${masker.and([refusal.access_token]).excerpt(Buffer.from(reason), REASON_BYTES)})`;
 }
 
-function plainAdapter(timeout: number): AxiosAdapter {
-  const limits = { timeout, proxy: false, maxRedirects: 0, maxContentLength: MOST_RESPONSE_BYTES } as const;
+function plainAdapter(timeoutMs: number): AxiosAdapter {
+  // axios's own `timeout` would let a body drip for ever.
+  const signal = AbortSignal.timeout(timeoutMs);
+  const limits = { signal, proxy: false, maxRedirects: 0, maxContentLength: MOST_RESPONSE_BYTES } as const;
   return (config) =>
     axios
       .getAdapter('http')({ ...config, ...limits })
       .catch(({ message, code }: NodeJS.ErrnoException) => {
+        const reason = signal.aborted ? `No answer within ${timeoutMs / 1000}s` : message || code;
         // The error itself holds the request, with its secret.
-        throw new TokenError(`The token request failed: ${message || code}`);
+        throw new TokenError(`The token request failed: ${reason}`);
       });
 }
 

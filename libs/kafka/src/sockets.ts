@@ -6,12 +6,15 @@ import type { ISocketFactory } from 'kafkajs';
 export const BROKER_WAIT_MS = 10_000;
 export const SILENCE_LIMIT_MS = BROKER_WAIT_MS + 2000;
 const KEEP_ALIVE_MS = 30_000;
+/** For each of a name's addresses but the last. Node's 250 ms would never reach a distant broker. */
+const ADDRESS_TIMEOUT_MS = 2000;
 
 /** Sockets that close when a request gets no answer. kafkajs would retry on a silent connection for ever. */
 export const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) => {
+  const address = { host, port, autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS };
   const socket = ssl
-    ? connectTls({ ...ssl, host, port, servername: isIP(host) ? undefined : host }, onConnect)
-    : connect({ host, port }, onConnect);
+    ? connectTls({ ...ssl, ...address, servername: isIP(host) ? undefined : host }, onConnect)
+    : connect(address, onConnect);
   socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
   let waitingSince: number | undefined;
 
