@@ -12,6 +12,7 @@ describe('the options for a mail server', () => {
     ['smtp://user:secret@mail.test?ignoreTLS=false', true],
     ['smtp://user:secret@mail.test?requireTLS=false', false],
     ['smtp://user:secret@mail.test?ignoreTLS=true', false],
+    ['smtp://user:secret@mail.test?requireTLS=maybe', true],
     ['smtp://mail.test', false],
     ['smtp://user:secret@localhost', false],
     ['smtp://user:secret@[::1]:2525', false],

@@ -13,7 +13,7 @@ function tlsDefaults({ protocol, hostname, username, password, searchParams }: U
   return username || password ? { requireTLS: true } : {};
 }
 
-/** Options for nodemailer. Those in the URL's query win. */
+/** Options for nodemailer. Those in the URL's query win, except that they cannot switch a protection off. */
 export function smtpOptions(url: string) {
   return {
     url,
