@@ -161,7 +161,8 @@ describe('the producer module', () => {
 
     expect(stdout).toMatch(/hookrail\.producer\.js.*node_modules\/kafkajs\//);
     expect(stdout.match(/dist\/(apps|libs\/(database|egress|local-stack))\/\S+/g)).toBeNull();
-    const heavy = /node_modules\/(pg|typeorm|fastify|undici|axios|pino|prom-client|ajv|lz4-napi|kafkajs-snappy)\//;
+    const heavy =
+      /node_modules\/(pg|typeorm|fastify|undici|axios|pino|prom-client|ajv|lz4-napi|kafkajs-snappy)\//;
     expect(stdout.match(heavy)?.[1]).toBeUndefined();
   });
 

@@ -98,7 +98,8 @@ describe.concurrent("the receiver's answer", () => {
     [
       'malformed after its length',
       'http',
-      (socket) => socket.once('data', () => socket.end('HTTP/1.1 200 OK\r\ncontent-length: 2\r\nno colon\r\n\r\n')),
+      (socket) =>
+        socket.once('data', () => socket.end('HTTP/1.1 200 OK\r\ncontent-length: 2\r\nno colon\r\n\r\n')),
       'INVALID_RESPONSE',
     ],
     ['a reset', 'http', (socket) => socket.once('data', () => socket.resetAndDestroy()), 'CONNECTION_ERROR'],

@@ -19,7 +19,10 @@ it('waits for a distant address before it tries the next', async () => {
   const port = await serve('127.0.0.1', 0, 200);
   await serve('::1', port, 500);
   vi.spyOn(NameResolver.prototype, 'resolve').mockResolvedValue(['127.0.0.1', '::1']);
-  const http = new HttpClient({ HOOKRAIL_ALLOWED_NETWORKS: ['127.0.0.1/32', '::1/128'].map((text) => ipaddr.parseCIDR(text)) }, 8);
+  const http = new HttpClient(
+    { HOOKRAIL_ALLOWED_NETWORKS: ['127.0.0.1/32', '::1/128'].map((text) => ipaddr.parseCIDR(text)) },
+    8,
+  );
   // Loopback has no distance, so this process looks away instead. Timers then run before the socket is seen.
   const lookAway = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
   const delay = ({ socket }: any) => socket.once('connectionAttempt', () => process.nextTick(lookAway));

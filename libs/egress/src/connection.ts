@@ -59,7 +59,8 @@ export class Connection {
 
   private async open(): Promise<Socket> {
     // undici asks again whenever a socket ends before the request is written, and would do so until the deadline.
-    if (this.socket && !this.isReused) throw Object.assign(new Error('Closed unused'), { code: 'ECONNRESET' });
+    if (this.socket && !this.isReused)
+      throw Object.assign(new Error('Closed unused'), { code: 'ECONNRESET' });
     this.isReused = false;
     this.isResolving = true;
     const addresses = await this.destinations.addressesOf(this.url);

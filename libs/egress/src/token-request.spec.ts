@@ -32,6 +32,8 @@ it("shows the secret to none of the surrounding app's interceptors", async () =>
   const intercept = vi.fn((config) => config);
   axios.interceptors.request.use(intercept);
 
-  expect(await tokenFrom((_, response) => response.end('{"access_token":"t"}'), 4000)).toEqual({ value: 't' });
+  expect(await tokenFrom((_, response) => response.end('{"access_token":"t"}'), 4000)).toEqual({
+    value: 't',
+  });
   expect(intercept).not.toHaveBeenCalled();
 });

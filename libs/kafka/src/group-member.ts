@@ -120,7 +120,8 @@ export class GroupMember {
       autoCommit: false,
       eachBatchAutoResolve: false,
       partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
-      eachBatch: (payload) => (this.reader && !this.stopping.signal.aborted ? this.reader.receive(payload) : pause(50)),
+      eachBatch: (payload) =>
+        this.reader && !this.stopping.signal.aborted ? this.reader.receive(payload) : pause(50),
     });
     const ended = AbortSignal.any([crash.signal, this.stopping.signal]);
     if (!ended.aborted) await once(ended, 'abort');

@@ -50,7 +50,9 @@ describe('a fetch', () => {
 it('fails for a partition without a leader only when its topic was asked for', async () => {
   const answer = { topicMetadata: [{ topicErrorCode: 0, partitionMetadata: [{ partitionErrorCode: 5 }] }] };
   const ask = (topics: string[]) =>
-    internal('protocol/requests').requests.Metadata.protocol({ version: 6 })({ topics }).response.parse(answer);
+    internal('protocol/requests')
+      .requests.Metadata.protocol({ version: 6 })({ topics })
+      .response.parse(answer);
 
   expect(await ask([])).toBe(answer);
   await expect(ask(['offline'])).rejects.toMatchObject({ type: 'LEADER_NOT_AVAILABLE' });

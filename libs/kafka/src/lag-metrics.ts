@@ -26,6 +26,10 @@ export function exposeLagMetrics(cluster: Cluster): void {
     { value: (await read()) ? 1 : 0 },
   ]);
   gauge('consumer_lag_records', 'Records that a consumer group has yet to commit', 'lag');
-  gauge('consumer_stalled_seconds', 'How long a partition has had records waiting and none committed', 'stalled');
+  gauge(
+    'consumer_stalled_seconds',
+    'How long a partition has had records waiting and none committed',
+    'stalled',
+  );
   gauge('ladder_waiting_records', 'Records of retries that wait on a rung', 'ladder');
 }

@@ -111,7 +111,11 @@ export class Publisher {
     }
     const producer = await this.connect();
     try {
-      const answers = await producer.sendBatch({ acks: -1, timeout: BROKER_WAIT_MS, topicMessages: [...byTopic.values()] });
+      const answers = await producer.sendBatch({
+        acks: -1,
+        timeout: BROKER_WAIT_MS,
+        topicMessages: [...byTopic.values()],
+      });
       const answered = new Map([...byTopic.keys()].map((topic) => [topic, new Set<number>()]));
       for (const answer of answers) answered.get(answer.topicName)!.add(answer.partition);
       return answered;

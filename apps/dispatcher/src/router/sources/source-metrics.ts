@@ -30,10 +30,17 @@ export function exposeSourceMetrics(
   });
   const gauge = (name: string, help: string, figure: 'lag' | 'stalled') =>
     collected(`hookrail_${name}`, 'gauge', help, async () =>
-      ((await read()) ?? []).map((reading) => ({ labels: { source: reading.source }, value: reading[figure] })),
+      ((await read()) ?? []).map((reading) => ({
+        labels: { source: reading.source },
+        value: reading[figure],
+      })),
     );
   gauge('source_lag_records', 'Records that a source has yet to commit', 'lag');
-  gauge('source_stalled_seconds', 'How long a partition has had records waiting and none committed', 'stalled');
+  gauge(
+    'source_stalled_seconds',
+    'How long a partition has had records waiting and none committed',
+    'stalled',
+  );
 }
 
 function isUp(member: GroupMember): boolean {
