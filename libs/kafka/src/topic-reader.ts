@@ -3,7 +3,7 @@ import { withoutAborted } from './aborted-records.js';
 import type { TopicPartition } from './assignment.js';
 import type { Cluster } from './cluster.js';
 import { registerCodecs } from './codecs.js';
-import { toRecord, type FetchedRecord } from './group-member.js';
+import { toRecord, type FetchedRecord } from './fetched-records.js';
 import { kafkajs } from './kafkajs.js';
 
 const FETCH_BYTES = 256 * 1024;
@@ -39,7 +39,7 @@ export class TopicReader {
   async timestampAt(at: TopicPartition, offset: number): Promise<number | undefined> {
     const { messages } = await this.fetch(at, offset, 1);
     const found = messages.find((message) => Number(message.offset) === offset);
-    return found && Number(found.timestamp);
+    return found?.timestamp === undefined ? undefined : Number(found.timestamp);
   }
 
   /** The committed records from `start` up to `end`. */
