@@ -4,6 +4,23 @@ import { UserError } from '#runtime/user-error.js';
 const ANSWER_WITHIN_MS = 5000;
 const PROBE_ROUNDS = 4;
 
+/** What the statements rely on, and a server, database or role may have set otherwise. */
+const ASSUMED_SETTINGS = [
+  // A statement that follows a lock has to see what was committed during the wait.
+  "default_transaction_isolation='read committed'",
+  // pg reads a time in any other style as null.
+  'datestyle=iso',
+  'timezone=utc',
+  // Otherwise whoever may create in `public` can stand in for a built-in function.
+  'search_path=pg_catalog',
+  // Advisory locks are waited for, and held by sessions that do nothing else.
+  'lock_timeout=0',
+  'idle_session_timeout=0',
+];
+
+// In local time, pg drops the seconds of a zone's historical offset.
+pg.defaults.parseInputDatesAsUTC = true;
+
 export class SharedSessionsError extends UserError {
   constructor() {
     super(
@@ -37,7 +54,7 @@ export async function openSession(client: pg.ClientBase, config: pg.ClientConfig
       throw error;
     });
   }
-  await ask(client, settings.map((setting) => `set ${setting}`).join('; '));
+  await ask(client, [...ASSUMED_SETTINGS, ...settings].map((setting) => `set ${setting}`).join('; '));
 }
 
 /** Whether a pooler hands out its sessions in turn or the latest first, two clients soon see it happen. */
