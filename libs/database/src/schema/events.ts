@@ -39,9 +39,9 @@ create table hookrail.event_bodies (
   occurred_at ${TIME} not null,
   data text not null,
   -- The span that routed the event. Null while tracing is off.
-  traceparent text
+  traceparent text,
+  primary key (event_seq, created_at)
 ) partition by range (created_at);
-create index on hookrail.event_bodies (event_seq);
 
 do $$ begin
   alter table hookrail.event_bodies alter data set compression lz4;
