@@ -1,3 +1,5 @@
+import { asksForOrder } from '../statements/sql.js';
+
 /** `hookrail rekey` changes how credentials are stored, and nothing that a router or a sender has read. */
 const UNLESS_REKEYING = `when (current_setting('hookrail.is_rekeying', true) is distinct from 'on')`;
 
@@ -50,26 +52,35 @@ end $$;
 create trigger prepare before insert or update on hookrail.endpoints
   for each row ${UNLESS_REKEYING} execute function hookrail.prepare_endpoint();
 
--- Once a statement: an import would otherwise rewrite a workspace's version for each row, ever more slowly.
 create function hookrail.endpoints_added() returns trigger language plpgsql as $$
 begin
   insert into hookrail.endpoint_health (endpoint_id) select id from added;
-  perform hookrail.raise_routing_version(workspace_id) from (select distinct workspace_id from added) scopes;
   return null;
 end $$;
 create trigger added after insert on hookrail.endpoints referencing new table as added
   for each statement execute function hookrail.endpoints_added();
 
-create function hookrail.endpoint_changed() returns trigger language plpgsql as $$
+-- Once a statement, or a large one would rewrite a workspace's version for each row, ever more slowly.
+-- In order, so that two which share workspaces cannot deadlock.
+create function hookrail.endpoints_written() returns trigger language plpgsql as $$
 begin
-  if old.options @> '{"ordered":true}' and not new.options @> '{"ordered":true}' then
-    update hookrail.endpoint_health set held_from = 0 where endpoint_id = new.id;
-  end if;
-  perform hookrail.raise_routing_version(new.workspace_id);
+  perform hookrail.raise_routing_version(workspace_id)
+  from (select distinct workspace_id from written order by workspace_id) scopes;
   return null;
 end $$;
-create trigger changed after update on hookrail.endpoints
-  for each row ${UNLESS_REKEYING} execute function hookrail.endpoint_changed();
+create trigger inserted after insert on hookrail.endpoints referencing new table as written
+  for each statement execute function hookrail.endpoints_written();
+create trigger updated after update on hookrail.endpoints referencing new table as written
+  for each statement ${UNLESS_REKEYING} execute function hookrail.endpoints_written();
+
+create function hookrail.order_ended() returns trigger language plpgsql as $$
+begin
+  update hookrail.endpoint_health set held_from = 0 where endpoint_id = new.id;
+  return null;
+end $$;
+create trigger order_ended after update on hookrail.endpoints
+  for each row when (${asksForOrder('old.options')} and not ${asksForOrder('new.options')})
+  execute function hookrail.order_ended();
 
 create function hookrail.workspace_changed() returns trigger language plpgsql as $$
 begin

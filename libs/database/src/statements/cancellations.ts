@@ -70,7 +70,7 @@ export async function settleEpochs(database: Queryable): Promise<void> {
        select id from hookrail.endpoints endpoint
        where epoch_raised_at < now() - interval '1 minute'
          and (select true from hookrail.open_deliveries where ${IS_STALE} limit 1) is null
-       order by workspace_id limit 100 for no key update skip locked
+       limit 100 for no key update skip locked
      ))`,
   );
 }
