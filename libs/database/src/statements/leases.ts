@@ -30,6 +30,9 @@ export interface LeasedDelivery {
   retryDueAtMs: number | null;
 }
 
+/** Not `now()`, the transaction's start, since which it may have waited seconds for locks. */
+const LEASED_AT = 'statement_timestamp()';
+
 /**
  * SQL for the parts of taking a lease. The statement must begin with `allowed`, which finds the endpoints that
  * are unchanged and still this sender's.
@@ -53,7 +56,8 @@ export function leasing<Input>(given: Parameters<Input>, terms: (input: Input) =
     )`,
     endpoints,
     token: given.value('bigint', (input) => terms(input)?.token),
-    until: (endpoint: string) => `now() + (${endpoints} -> ${endpoint} -> 0)::int * interval '1 ms'`,
+    since: LEASED_AT,
+    until: (endpoint: string) => `${LEASED_AT} + (${endpoints} -> ${endpoint} -> 0)::int * interval '1 ms'`,
     /** Null while the endpoint is held. */
     openEpoch: (endpoint: string) => `(${endpoints} -> ${endpoint} ->> 1)::int`,
   };
@@ -63,12 +67,12 @@ type LeaseRequest = LeaseTerms & { ids: string[] };
 
 /** Leases those of the deliveries that are due by the database's clock, free, and still this sender's to send. */
 export const leaseDeliveries = statement<LeaseRequest, LeasedDelivery>('lease-deliveries', (given) => {
-  const { allowed, endpoints, token, until, openEpoch } = leasing(given, (request) => request);
+  const { allowed, endpoints, token, since, until, openEpoch } = leasing(given, (request) => request);
   // "is true" keeps the other conditions away from the indexes, so that rows are always found by id.
   return `
     with ${allowed}
     update hookrail.open_deliveries
-    set lease_token = ${token}, leased_at = now(), leased_until = ${until('endpoint_id')}
+    set lease_token = ${token}, leased_at = ${since}, leased_until = ${until('endpoint_id')}
     where id = any(${given.array('text', ({ ids }) => ids)}) and (
       due_at <= now() and coalesce(lease_token, ${token}) = ${token}
       and case when is_test then ${endpoints} ? endpoint_id else ${openEpoch('endpoint_id')} = epoch end

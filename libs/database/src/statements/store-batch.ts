@@ -115,7 +115,7 @@ const store = statement<RoutedBatch & { lease?: LeaseTerms }, Row>('store-batch'
       orderingKey: ['text', ({ event }) => event.orderingKey],
     },
   );
-  const { allowed, endpoints, token, until, openEpoch } = leasing(given, ({ lease }) => lease);
+  const { allowed, endpoints, token, since, until, openEpoch } = leasing(given, ({ lease }) => lease);
   // prettier-ignore
   const rejection = given.table('rejection', ({ rejections }) => rejections, {
     id: 'text', topic: 'text', partition: 'int', offset: 'bigint', timestamp: 'bigint', key: 'bytea', reason: 'text',
@@ -164,7 +164,7 @@ const store = statement<RoutedBatch & { lease?: LeaseTerms }, Row>('store-batch'
           is_ordered, lease_token, leased_at, leased_until)
       select id, seqs["eventNumber"], seqs["eventNumber"], arrived_at, case when not "isOrdered" then arrived_at end,
         "eventId", type, "orderingKey", bytes, endpoint, epoch, "isOrdered",
-        case when is_leased then ${token} end, case when is_leased then now() end,
+        case when is_leased then ${token} end, case when is_leased then ${since} end,
         case when is_leased then ${until('endpoint')} end
       from go, (select *, "wantsLease" and ${openEpoch('endpoint')} = epoch as is_leased from ${delivery} offset 0) new
     ),
