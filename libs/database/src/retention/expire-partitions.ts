@@ -101,10 +101,13 @@ async function deleteExpiredRows(
     await database.general.transaction(async (transaction) => {
       // Stale statistics could have every row search all open deliveries.
       await transaction.query('set local enable_nestloop = off');
+      // The lock spares a body that a resend is rewriting. Without it, 18.0, 17.6 and their like would
+      // delete the rewritten row, although its ctid no longer matches.
       await transaction.query(
         `delete from hookrail.${partition} where ctid = any(array(
            select ctid from hookrail.${partition} expired
            where ctid >= $1::tid and ctid < $2::tid and created_at < $3 and not ${isNeeded}
+           for update skip locked
          ))`,
         [`(${block},0)`, `(${block + BLOCKS_PER_DELETE},0)`, cutoff],
       );
