@@ -1,7 +1,7 @@
+import { HOUR_MS } from '#domain/attempt-figures.js';
 import type { Database } from './database.js';
 import { isCheckViolation, isLockTimeout } from './sql-errors.js';
 
-const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const PARTITIONS_AHEAD = 3;
 

@@ -88,47 +88,12 @@ export async function expireDeletedEndpoints(
   );
 }
 
-export async function expireJobs(database: Queryable, cutoff: Date, signal: AbortSignal): Promise<void> {
-  const oldest = `select id from hookrail.jobs where finished_at < $1 limit ${CHUNK}`;
-  await repeat(database, `delete from hookrail.jobs where id = any(array(${oldest}))`, [cutoff], signal);
-}
-
-export async function expireByCreation(
+/** For rows that no longer change, and that nothing needs once the time in `column` is before the cutoff. */
+export async function expireRows(
   database: Queryable,
-  table: 'audit_entries' | 'erased_events',
-  cutoff: Date,
+  { table, column, cutoff }: { table: string; column: string; cutoff: Date },
   signal: AbortSignal,
 ): Promise<void> {
-  const oldest = `select ctid from hookrail.${table} where created_at < $1 limit ${CHUNK}`;
-  await repeat(
-    database,
-    `delete from hookrail.${table} where ctid = any(array(${oldest}))`,
-    [cutoff],
-    signal,
-  );
-}
-
-export async function expirePortalSessions(database: Queryable, signal: AbortSignal): Promise<void> {
-  const expired = `select id from hookrail.portal_sessions where expires_at <= now() limit ${CHUNK}`;
-  await repeat(
-    database,
-    `delete from hookrail.portal_sessions where id = any(array(${expired}))`,
-    [],
-    signal,
-  );
-}
-
-/** An hour's figures go once all of that hour has expired. */
-export async function expireEndpointHours(
-  database: Queryable,
-  cutoff: Date,
-  signal: AbortSignal,
-): Promise<void> {
-  const oldest = `select ctid from hookrail.endpoint_hours where hour <= $1::timestamptz - interval '1 hour' limit ${CHUNK}`;
-  await repeat(
-    database,
-    `delete from hookrail.endpoint_hours where ctid = any(array(${oldest}))`,
-    [cutoff],
-    signal,
-  );
+  const expired = `select ctid from hookrail.${table} where ${column} < $1 limit ${CHUNK}`;
+  await repeat(database, `delete from hookrail.${table} where ctid = any(array(${expired}))`, [cutoff], signal);
 }
