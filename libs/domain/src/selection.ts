@@ -36,8 +36,7 @@ export class Candidate {
   private matches(filter: Filter): boolean {
     let test = compiled.get(filter);
     if (!test) compiled.set(filter, (test = compileFilter(filter)));
-    const data = this.data!;
-    if (this.parsed === undefined) this.parsed = JSON.parse(data.toString());
-    return test(this.parsed, data.length);
+    if (this.parsed === undefined) this.parsed = JSON.parse(this.data!.toString());
+    return test(this.parsed);
   }
 }

@@ -1,6 +1,7 @@
 import { _, type Ajv, type KeywordCxt } from 'ajv';
 
-const SCHEMA_STEPS = { base: 1_000_000, perByte: 20 };
+const BASE_STEPS = 1_000_000;
+const STEPS_PER_BYTE = 20;
 const CHARACTERS_PER_STEP = 16;
 /** The keywords that go through all of an object's members. */
 const SCANS_MEMBERS = /.Properties$|^propertyNames$|^const$|^enum$/;
@@ -14,10 +15,8 @@ export class OverBudget extends Error {}
 export class WorkBudget {
   private steps = 0;
 
-  constructor(private readonly allowed = SCHEMA_STEPS) {}
-
   renew(bytes: number): void {
-    this.steps = this.allowed.base + this.allowed.perByte * bytes;
+    this.steps = BASE_STEPS + STEPS_PER_BYTE * bytes;
   }
 
   spend(steps: number): void {

@@ -1,70 +1,12 @@
-import {
-  ITSELF,
-  createInterpreter,
-  type Condition,
-  type FieldCondition,
-  type ParsingInstruction,
-} from '@ucast/core';
-import * as js from '@ucast/js';
+/**
+ * Turns a filter into functions. Each condition passes over the data at most once, however long its list or
+ * its path, so the limit on conditions bounds the work. ucast's own interpreter does not keep to that.
+ */
+import { ITSELF, type Condition, type FieldCondition, type ParsingInstruction } from '@ucast/core';
 import * as mongo from '@ucast/mongo';
-import { OverBudget, WorkBudget } from '../data-schemas/work-budget.js';
 import type { Filter, FilterOperator } from './filter-schema.js';
 
-const budget = new WorkBudget({ base: 10_000, perByte: 2 });
-
-/** Only the data's own members. A step into an array reaches into each element, unless it is an index. */
-function get(value: unknown, field: string): unknown {
-  if (field === ITSELF) return paidFor(value);
-  const steps = field.split('.');
-  budget.spend(steps.length);
-  for (const step of steps) {
-    value = Array.isArray(value) && !/^\d+$/.test(step) ? memberOfEach(value, step) : member(value, step);
-  }
-  return paidFor(value);
-}
-
-const member = (value: unknown, name: string): unknown =>
-  typeof value === 'object' && value !== null && Object.hasOwn(value, name)
-    ? (value as Record<string, unknown>)[name]
-    : undefined;
-
-/** The library's own walk copies all that it has found at each element, which takes quadratic time. */
-function memberOfEach(elements: unknown[], name: string): unknown[] | undefined {
-  let found: unknown[] | undefined;
-  for (const element of paidFor(elements)) {
-    const value = Array.isArray(element) ? undefined : member(element, name);
-    if (value === undefined) continue;
-    found ??= [];
-    if (Array.isArray(value)) for (const item of paidFor(value)) found.push(item);
-    else found.push(value);
-  }
-  return found;
-}
-
-function paidFor<Value>(value: Value): Value {
-  budget.spend(Array.isArray(value) ? value.length : 1);
-  return value;
-}
-
-/** Values of different types are in no order, where JavaScript would convert one. What is missing equals null. */
-function compare(a: unknown, b: unknown): number {
-  budget.spend(1);
-  if ((a ?? null) === (b ?? null)) return 0;
-  if (typeof a !== typeof b || (typeof a !== 'number' && typeof a !== 'string')) return NaN;
-  return a > (b as typeof a) ? 1 : -1;
-}
-
-// The library's versions of these three look past `get`, and so would see the length of a string.
-const eq: js.JsInterpreter<FieldCondition> = ({ field, value }, data, context) =>
-  js.within({ field, value: [value] } as FieldCondition<unknown[]>, data, context as never);
-const ne: typeof eq = (condition, data, context) => !eq(condition, data, context);
-const exists: typeof eq = ({ field, value }, data) => (get(data, field) !== undefined) === value;
-
-const { and, or, nor, not, gt, gte, lt, lte, within, nin, all, elemMatch } = js;
-const interpret = createInterpreter<js.JsInterpreter<Condition>>(
-  { and, or, nor, not, gt, gte, lt, lte, in: within, nin, all, elemMatch, eq, ne, exists } as never,
-  { get, compare, isArray: Array.isArray },
-);
+export type FilterTest = (data: unknown) => boolean;
 
 // prettier-ignore
 const { $and, $or, $nor, $not, $eq, $ne, $gt, $gte, $lt, $lte, $in, $nin, $all, $exists, $elemMatch } = mongo;
@@ -73,20 +15,102 @@ const parser = new mongo.MongoQueryParser({
   $and, $or, $nor, $not, $eq, $ne, $gt, $gte, $lt, $lte, $in, $nin, $all, $exists, $elemMatch,
 } satisfies Record<FilterOperator, unknown> as Record<string, ParsingInstruction>);
 
-/** `bytes` is the size of the data as JSON, which bounds the work. */
-export type FilterTest = (data: unknown, bytes: number) => boolean;
-
 /** For a filter that `filterSchema` has passed. */
-export function compileFilter(filter: Filter): FilterTest {
-  const condition = parser.parse(filter);
-  return (data, bytes) => {
-    budget.renew(bytes);
-    try {
-      return interpret(condition, data);
-    } catch (error) {
-      // A webhook too many does less harm than one that is lost.
-      if (error instanceof OverBudget) return true;
-      throw error;
-    }
-  };
+export const compileFilter = (filter: Filter): FilterTest => compile(parser.parse(filter));
+
+function compile(condition: Condition): FilterTest {
+  const { operator, value, field } = condition as Condition & Partial<FieldCondition>;
+  const test = operators[`$${operator}` as FilterOperator](value as never);
+  if (field === undefined || field === ITSELF) return test;
+  const steps = field.split('.').map((name) => ({ name, isIndex: /^\d+$/.test(name) }));
+  return (data) => test(follow(data, steps));
 }
+
+/** A step into an array reaches into each element, unless it is an index. */
+function follow(value: unknown, steps: { name: string; isIndex: boolean }[]): unknown {
+  for (const { name, isIndex } of steps) {
+    if (value === undefined) break;
+    value = Array.isArray(value) && !isIndex ? memberOfEach(value, name) : member(value, name);
+  }
+  return value;
+}
+
+const member = (value: unknown, name: string): unknown =>
+  typeof value === 'object' && value !== null && Object.hasOwn(value, name)
+    ? (value as Record<string, unknown>)[name]
+    : undefined;
+
+function memberOfEach(elements: unknown[], name: string): unknown[] | undefined {
+  let found: unknown[] | undefined;
+  for (const element of elements) {
+    const value = Array.isArray(element) ? undefined : member(element, name);
+    if (value === undefined) continue;
+    found ??= [];
+    if (Array.isArray(value)) for (const item of value) found.push(item);
+    else found.push(value);
+  }
+  return found;
+}
+
+const not =
+  (test: FilterTest): FilterTest =>
+  (value) =>
+    !test(value);
+
+const itOrAnElement =
+  (test: FilterTest): FilterTest =>
+  (value) =>
+    Array.isArray(value) ? value.some(test) : test(value);
+
+function allHold(conditions: Condition[]): FilterTest {
+  const tests = conditions.map(compile);
+  return (value) => tests.every((test) => test(value));
+}
+
+function oneHolds(conditions: Condition[]): FilterTest {
+  const tests = conditions.map(compile);
+  return (value) => tests.some((test) => test(value));
+}
+
+/** What is missing equals null. */
+function isAmong(list: unknown[]): FilterTest {
+  const wanted = new Set(list);
+  return itOrAnElement((value) => wanted.has(value ?? null));
+}
+
+function hasAll(list: unknown[]): FilterTest {
+  const wanted = new Set(list);
+  return (value) =>
+    Array.isArray(value) &&
+    value.length >= wanted.size &&
+    new Set(value.filter((element) => wanted.has(element))).size === wanted.size;
+}
+
+function hasElement(condition: Condition): FilterTest {
+  const test = compile(condition);
+  return (value) => Array.isArray(value) && value.some(test);
+}
+
+type Ordered = number | string;
+
+/** Values of different types are in no order, where JavaScript would convert one. */
+const compared = (holds: (value: Ordered, bound: Ordered) => boolean) => (bound: Ordered) =>
+  itOrAnElement((value) => typeof value === typeof bound && holds(value as Ordered, bound));
+
+const operators: Record<FilterOperator, (operand: never) => FilterTest> = {
+  $and: allHold,
+  $or: oneHolds,
+  $nor: (conditions: Condition[]) => not(oneHolds(conditions)),
+  $not: (conditions: Condition[]) => not(allHold(conditions)),
+  $eq: (operand: unknown) => isAmong([operand]),
+  $ne: (operand: unknown) => not(isAmong([operand])),
+  $gt: compared((value, bound) => value > bound),
+  $gte: compared((value, bound) => value >= bound),
+  $lt: compared((value, bound) => value < bound),
+  $lte: compared((value, bound) => value <= bound),
+  $in: isAmong,
+  $nin: (list: unknown[]) => not(isAmong(list)),
+  $all: hasAll,
+  $exists: (isWanted: boolean) => (value) => (value !== undefined) === isWanted,
+  $elemMatch: hasElement,
+};

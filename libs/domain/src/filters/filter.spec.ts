@@ -78,14 +78,16 @@ describe('matching', () => {
     fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 
-  it('decides a plain condition on a 1 MiB array, and lets through what would take much longer', () => {
+  it('decides long lists, long paths and many conditions on a 1 MiB array', () => {
     const numbers = `{"a":[${'0,'.repeat(500_000)}0]}`;
     const objects = `{"a":[${'{"b":0},'.repeat(130_000)}0]}`;
     expect(passes({ a: 1 }, numbers)).toBe(false);
     expect(passes({ 'a.b': 1 }, objects)).toBe(false);
     const $in = Array.from({ length: 100 }, (_, index) => index + 1);
-    expect(passes({ a: { $in } }, numbers)).toBe(true);
-    expect(passes({ a: { $in } }, '{"a":[0,0]}')).toBe(false);
+    expect(passes({ a: { $in } }, numbers)).toBe(false);
+    expect(passes({ a: { $all: [0, ...$in.slice(1)] } }, numbers)).toBe(false);
+    expect(passes({ a: { $elemMatch: { [`${'b.'.repeat(4000)}b`]: 1 } } }, objects)).toBe(false);
+    expect(passes({ $or: $in.slice(0, 50).map((bound) => ({ a: { $gt: bound } })) }, numbers)).toBe(false);
   });
 
   it('parses data once, and only for a filter', () => {
