@@ -11,7 +11,7 @@ const namedEntities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot
 const escapings: Escaping[] = [
   {
     // JSON. A pair of surrogates is decoded as one.
-    pattern: /\\u[dD][89abAB][\da-fA-F]{2}\\u[\da-fA-F]{4}|\\u[\da-fA-F]{4}|\\["\\/t]|\\'/g,
+    pattern: /\\u[dD][89abAB][\da-fA-F]{2}\\u[dD][c-fC-F][\da-fA-F]{2}|\\u[\da-fA-F]{4}|\\["\\/bfnrt]|\\'/g,
     decode: (escape) => (escape === "\\'" ? "'" : asBytes(JSON.parse(`"${escape}"`) as string)),
   },
   {

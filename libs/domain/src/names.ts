@@ -47,5 +47,6 @@ export const instantSchema = z
       ),
   )
   .check(z.iso.datetime({ offset: true, error: 'must be a time with a zone, such as 2027-01-02T10:00:00Z' }))
-  .transform(Date.parse)
+  // V8 misreads a fraction of ten digits or more that starts with a zero. Only a long text can hold one.
+  .transform((text) => Date.parse(text.length > 30 ? text.replace(/(?<=\.\d{3})\d+/, '') : text))
   .refine(isPrintableTime, 'is out of range');
