@@ -94,7 +94,12 @@ export function readEvent(record: Buffer | null): Event | Rejection {
       ...labels(given),
     };
   }
-  const { id, workspace, type, occurredAt, orderingKey, data } = fields.data;
+  return toEvent(fields.data);
+}
+
+/** For fields whose `data` is its bytes. */
+export function toEvent(fields: z.output<typeof eventFieldsSchema>): Event {
+  const { id, workspace, type, occurredAt, orderingKey, data } = fields;
   return {
     id: id ?? undefined,
     workspace,

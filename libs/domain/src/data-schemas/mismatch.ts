@@ -1,4 +1,5 @@
 import type { ErrorObject } from 'ajv';
+import { stepsOf } from '../json-pointer.js';
 
 const LONGEST_TEXT = 300;
 
@@ -21,8 +22,7 @@ export function describeMismatch(
   // Earlier errors belong to the branches that an `anyOf` or the like tried.
   const { instancePath, keyword, params, message } = errors.findLast((error) => error.keyword !== 'if')!;
   let field = root;
-  for (const step of instancePath.split('/').slice(1)) {
-    const name = step.replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const name of stepsOf(instancePath)) {
     field += Array.isArray(value) ? `[${name}]` : `.${schemaWords.has(name) ? name : '*'}`;
     value = (value as Record<string, unknown> | undefined)?.[name];
   }

@@ -13,13 +13,6 @@ export class Unmappable {
   }
 }
 
-/** The steps of an RFC 6901 pointer. */
-export const stepsOf = (pointer: string): string[] =>
-  pointer
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-
 /** Valid JSON, whose parts are found as the bytes that they were written in. */
 export class JsonDocument {
   private readonly children = new Map<number, [string, Span][]>();

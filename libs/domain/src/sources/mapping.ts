@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { jsonPointerSchema } from '../json-pointer.js';
 import {
+  definitionNameSchema,
   eventTypeSchema,
   instantSchema,
   orderingKeySchema,
@@ -7,16 +9,11 @@ import {
   workspaceIdSchema,
 } from '../names.js';
 
-export const sourceNameSchema = z
-  .string()
-  .regex(/^\w[\w.-]{0,99}$/, 'must be 1 to 100 letters, digits, ".", "_" and "-"');
+export const sourceNameSchema = definitionNameSchema;
 
 const places = {
   header: storableText.min(1).max(255).optional(),
-  pointer: storableText
-    .max(1000)
-    .regex(/^(\/([^/~]|~[01])*)*$/, 'must be a JSON pointer, such as /payment/id')
-    .optional(),
+  pointer: jsonPointerSchema.optional(),
   key: z.literal(true).optional(),
 };
 

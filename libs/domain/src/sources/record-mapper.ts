@@ -2,14 +2,16 @@ import {
   MAX_EVENT_BYTES,
   eventFieldsSchema,
   labels,
+  toEvent,
   tooLarge,
   type Event,
   type Rejection,
 } from '../event.js';
+import { stepsOf } from '../json-pointer.js';
 import { matchesType } from '../type-patterns.js';
 import { cloudEventId, cloudEventPlaces, viewCloudEvent } from './cloud-events.js';
 import { dataOf, textOf, withEpochAsText } from './field-values.js';
-import { Unmappable, stepsOf } from './json-document.js';
+import { Unmappable } from './json-document.js';
 import type { Mapping, Place, SourceRecord } from './mapping.js';
 import { RecordView, asPlain, type Found } from './record-view.js';
 
@@ -88,15 +90,7 @@ export class RecordMapper {
       const { why } = Unmappable.field(field, `${fault} (read from ${describe(this.places[field])})`);
       return { ...why, ...labels(given) };
     }
-    const { id, workspace, occurredAt, orderingKey } = checked.data;
-    return {
-      id: id ?? undefined,
-      workspace,
-      type: checked.data.type,
-      occurredAt: occurredAt ?? undefined,
-      orderingKey: orderingKey ?? undefined,
-      data: given.data as Buffer,
-    };
+    return toEvent(checked.data);
   }
 
   private text(view: RecordView, field: Field): string | undefined | Unmappable {
