@@ -5,6 +5,7 @@ import { MAX_EVENT_BYTES, isRejection, readEvent, type Event } from './event.js'
 import { MAX_NESTING } from './json-spans.js';
 
 const seed = 20270102;
+const numRuns = Number(process.env.FUZZ_RUNS ?? 3000);
 const read = (text: string | Buffer): any => readEvent(Buffer.from(text));
 const event = (fields) => read(JSON.stringify({ workspace: 'acme', type: 'a.b', data: 1, ...fields }));
 const space = fc.string({ unit: fc.constantFrom(' ', '\t', '\r', '\n'), maxLength: 3 });
@@ -35,7 +36,7 @@ it('finds the exact bytes of data, wherever it stands among other members', () =
       expect(found.data.toString()).toBe(data);
       expect(read((toEventRecord(found) as { value: Buffer }).value).data.toString()).toBe(data);
     }),
-    { seed, numRuns: 1000 },
+    { seed, numRuns: Math.ceil(numRuns / 3) },
   );
 });
 
@@ -50,7 +51,7 @@ it('accepts a damaged record only if it is still JSON, and then agrees with the 
       if (!isRejection(found))
         expect(JSON.parse(found.data.toString())).toEqual(JSON.parse(bytes.toString()).data);
     }),
-    { seed, numRuns: 3000 },
+    { seed, numRuns },
   );
 });
 
@@ -63,6 +64,18 @@ it.for([
   '2027-01-02 10:00:00 +0000',
 ])('reads the time %s', (occurredAt) => {
   expect(event({ occurredAt }).occurredAt).toBe(Date.UTC(2027, 0, 2, 10));
+});
+
+it('reads a fraction of any length down to its milliseconds', () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^0{0,3}\d{1,15}$/), fc.constantFrom('Z', '+00:00'), (digits, zone) => {
+      const ms = Number(digits.padEnd(3, '0').slice(0, 3));
+      expect(event({ occurredAt: `2027-01-02T10:00:00.${digits}${zone}` }).occurredAt).toBe(
+        Date.UTC(2027, 0, 2, 10, 0, 0, ms),
+      );
+    }),
+    { seed, numRuns: Math.ceil(numRuns / 10) },
+  );
 });
 
 it.for([

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { ProfileSigner, signatureProfileSchema } from './signature-profile.js';
 
+const numRuns = Number(process.env.FUZZ_RUNS ?? 500);
 const signer = (fields: object, untilMs = 0) =>
   new ProfileSigner(signatureProfileSchema.parse({ header: 'x-signature', ...fields }), {
     secret: 'whsec_new',
@@ -18,6 +19,21 @@ it('signs any body as it is, also one that looks like a template', () => {
       expect(value).toBe(hmac('whsec_new', `d:7:${body}!`));
     }),
     { seed: 1 },
+  );
+});
+
+it('fills any template as plain replacing does, and refuses one with another placeholder', () => {
+  const part = fc.constantFrom('{id}', '{timestamp}', '{', '}', 'id', 'v1=', ',', '$&', ' ');
+  const side = fc.string({ unit: part, maxLength: 4 });
+  const fill = (text: string) => text.replaceAll('{id}', '<d>').replaceAll('{timestamp}', '7');
+  fc.assert(
+    fc.property(side, side, side, side, (a, b, c, d) => {
+      const sign = () =>
+        signer({ signed: `${a}{body}${b}`, value: `${c}{signature}${d}` }).headerValue('<d>', 7999, Buffer.from('[]'));
+      if ([a, b, c, d].some((text) => /\{(?!id\}|timestamp\})\w+\}/.test(text))) expect(sign).toThrow('may use only');
+      else expect(sign()).toBe(fill(c) + hmac('whsec_new', `${fill(a)}[]${fill(b)}`) + fill(d));
+    }),
+    { seed: 1, numRuns },
   );
 });
 
