@@ -1,4 +1,5 @@
 /** Retention for the tables that have no time partitions. */
+import { HOUR_MS } from '#domain/attempt-figures.js';
 import { binaryArray } from '../binary-arrays.js';
 import type { Queryable } from '../database.js';
 
@@ -88,12 +89,25 @@ export async function expireDeletedEndpoints(
   );
 }
 
-/** For rows that no longer change, and that nothing needs once the time in `column` is before the cutoff. */
+/** Tables whose rows go by one time alone, and no longer change once that has passed. */
+const timeColumns = {
+  jobs: 'finished_at',
+  audit_entries: 'created_at',
+  erased_events: 'created_at',
+  portal_sessions: 'expires_at',
+  endpoint_hours: 'hour',
+};
+
 export async function expireRows(
   database: Queryable,
-  { table, column, cutoff }: { table: string; column: string; cutoff: Date },
+  table: keyof typeof timeColumns,
+  cutoff: Date,
   signal: AbortSignal,
 ): Promise<void> {
-  const expired = `select ctid from hookrail.${table} where ${column} < $1 limit ${CHUNK}`;
+  const expired = `select ctid from hookrail.${table} where ${timeColumns[table]} <= $1 limit ${CHUNK}`;
   await repeat(database, `delete from hookrail.${table} where ctid = any(array(${expired}))`, [cutoff], signal);
 }
+
+/** An hour's figures go once all of that hour has expired. */
+export const expireEndpointHours = (database: Queryable, cutoff: Date, signal: AbortSignal): Promise<void> =>
+  expireRows(database, 'endpoint_hours', new Date(cutoff.getTime() - HOUR_MS), signal);

@@ -1,10 +1,7 @@
-import { HOUR_MS } from '#domain/attempt-figures.js';
 import type { Queryable } from '../database.js';
 import { fromMs, toMs } from './sql.js';
 
 export const TICK_MS = 10_000;
-/** The longest chart shows a day. */
-export const TICK_RETENTION_MS = 25 * HOUR_MS;
 
 export interface Traffic {
   atMs: number;
@@ -33,4 +30,9 @@ export async function readTraffic(database: Queryable, sinceMs: number, stepMs: 
     [new Date(sinceMs), stepMs],
   );
   return rows;
+}
+
+/** The longest chart shows a day. */
+export async function expireTicks(database: Queryable): Promise<void> {
+  await database.query(`delete from hookrail.system_ticks where at < now() - interval '25 hours'`);
 }
