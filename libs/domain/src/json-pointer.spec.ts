@@ -17,7 +17,9 @@ const { value } = fc.letrec((tie) => ({
 }));
 
 const child = (parent: any, step: string) =>
-  typeof parent === 'object' && parent !== null && Object.keys(parent).includes(step) ? parent[step] : undefined;
+  typeof parent === 'object' && parent !== null && Object.keys(parent).includes(step)
+    ? parent[step]
+    : undefined;
 
 it('finds what a walk through the parsed value finds, and nothing where that finds nothing', () => {
   fc.assert(

@@ -29,8 +29,13 @@ it('fills any template as plain replacing does, and refuses one with another pla
   fc.assert(
     fc.property(side, side, side, side, (a, b, c, d) => {
       const sign = () =>
-        signer({ signed: `${a}{body}${b}`, value: `${c}{signature}${d}` }).headerValue('<d>', 7999, Buffer.from('[]'));
-      if ([a, b, c, d].some((text) => /\{(?!id\}|timestamp\})\w+\}/.test(text))) expect(sign).toThrow('may use only');
+        signer({ signed: `${a}{body}${b}`, value: `${c}{signature}${d}` }).headerValue(
+          '<d>',
+          7999,
+          Buffer.from('[]'),
+        );
+      if ([a, b, c, d].some((text) => /\{(?!id\}|timestamp\})\w+\}/.test(text)))
+        expect(sign).toThrow('may use only');
       else expect(sign()).toBe(fill(c) + hmac('whsec_new', `${fill(a)}[]${fill(b)}`) + fill(d));
     }),
     { seed: 1, numRuns },

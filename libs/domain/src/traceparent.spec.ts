@@ -28,7 +28,11 @@ function readByFields(header: string) {
 }
 
 it('agrees with a reading by fields on damaged headers', () => {
-  const whole = fc.constantFrom(VALID, `f0-${TRACE}-${SPAN}-ff-x`, `00-${'0'.repeat(31)}1-1${'0'.repeat(15)}-00`);
+  const whole = fc.constantFrom(
+    VALID,
+    `f0-${TRACE}-${SPAN}-ff-x`,
+    `00-${'0'.repeat(31)}1-1${'0'.repeat(15)}-00`,
+  );
   const damage = fc.string({ unit: fc.constantFrom(...'0fFg- \n'.split('')), maxLength: 2 });
   const holds = fc.property(whole, fc.nat(57), fc.nat(2), damage, (text, at, cut, added) => {
     const header = text.slice(0, at) + added + text.slice(at + cut);

@@ -105,7 +105,12 @@ export async function expireRows(
   signal: AbortSignal,
 ): Promise<void> {
   const expired = `select ctid from hookrail.${table} where ${timeColumns[table]} <= $1 limit ${CHUNK}`;
-  await repeat(database, `delete from hookrail.${table} where ctid = any(array(${expired}))`, [cutoff], signal);
+  await repeat(
+    database,
+    `delete from hookrail.${table} where ctid = any(array(${expired}))`,
+    [cutoff],
+    signal,
+  );
 }
 
 /** An hour's figures go once all of that hour has expired. */

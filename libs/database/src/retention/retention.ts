@@ -3,7 +3,13 @@ import type { Database } from '../database.js';
 import { expireTicks } from '../statements/system-ticks.js';
 import { partitionedTables } from '../time-partitions.js';
 import { expirePartitions } from './expire-partitions.js';
-import { expireDeletedEndpoints, expireEndpointHours, expireEvents, expireRejections, expireRows } from './expire-rows.js';
+import {
+  expireDeletedEndpoints,
+  expireEndpointHours,
+  expireEvents,
+  expireRejections,
+  expireRows,
+} from './expire-rows.js';
 import { Pass } from './pass.js';
 
 export type RetentionSettings = Pick<Settings, 'HOOKRAIL_BODY_RETENTION' | 'HOOKRAIL_LOG_RETENTION'>;
