@@ -80,10 +80,11 @@ function isAmong(list: unknown[]): FilterTest {
 
 function hasAll(list: unknown[]): FilterTest {
   const wanted = new Set(list);
-  return (value) =>
-    Array.isArray(value) &&
-    value.length >= wanted.size &&
-    new Set(value.filter((element) => wanted.has(element))).size === wanted.size;
+  return (value) => {
+    if (!Array.isArray(value) || value.length < wanted.size) return false;
+    const missing = new Set(wanted);
+    return value.some((element) => missing.delete(element) && missing.size === 0);
+  };
 }
 
 function hasElement(condition: Condition): FilterTest {
