@@ -1,4 +1,5 @@
 /** Retention for the tables that have no time partitions. */
+import { HOUR_MS } from '#domain/attempt-figures.js';
 import { binaryArray } from '../binary-arrays.js';
 import type { Queryable } from '../database.js';
 
@@ -88,47 +89,30 @@ export async function expireDeletedEndpoints(
   );
 }
 
-export async function expireJobs(database: Queryable, cutoff: Date, signal: AbortSignal): Promise<void> {
-  const oldest = `select id from hookrail.jobs where finished_at < $1 limit ${CHUNK}`;
-  await repeat(database, `delete from hookrail.jobs where id = any(array(${oldest}))`, [cutoff], signal);
-}
+/** Tables whose rows go by one time alone, and no longer change once that has passed. */
+const timeColumns = {
+  jobs: 'finished_at',
+  audit_entries: 'created_at',
+  erased_events: 'created_at',
+  portal_sessions: 'expires_at',
+  endpoint_hours: 'hour',
+};
 
-export async function expireByCreation(
+export async function expireRows(
   database: Queryable,
-  table: 'audit_entries' | 'erased_events',
+  table: keyof typeof timeColumns,
   cutoff: Date,
   signal: AbortSignal,
 ): Promise<void> {
-  const oldest = `select ctid from hookrail.${table} where created_at < $1 limit ${CHUNK}`;
+  const expired = `select ctid from hookrail.${table} where ${timeColumns[table]} <= $1 limit ${CHUNK}`;
   await repeat(
     database,
-    `delete from hookrail.${table} where ctid = any(array(${oldest}))`,
+    `delete from hookrail.${table} where ctid = any(array(${expired}))`,
     [cutoff],
-    signal,
-  );
-}
-
-export async function expirePortalSessions(database: Queryable, signal: AbortSignal): Promise<void> {
-  const expired = `select id from hookrail.portal_sessions where expires_at <= now() limit ${CHUNK}`;
-  await repeat(
-    database,
-    `delete from hookrail.portal_sessions where id = any(array(${expired}))`,
-    [],
     signal,
   );
 }
 
 /** An hour's figures go once all of that hour has expired. */
-export async function expireEndpointHours(
-  database: Queryable,
-  cutoff: Date,
-  signal: AbortSignal,
-): Promise<void> {
-  const oldest = `select ctid from hookrail.endpoint_hours where hour <= $1::timestamptz - interval '1 hour' limit ${CHUNK}`;
-  await repeat(
-    database,
-    `delete from hookrail.endpoint_hours where ctid = any(array(${oldest}))`,
-    [cutoff],
-    signal,
-  );
-}
+export const expireEndpointHours = (database: Queryable, cutoff: Date, signal: AbortSignal): Promise<void> =>
+  expireRows(database, 'endpoint_hours', new Date(cutoff.getTime() - HOUR_MS), signal);

@@ -4,13 +4,11 @@ import { expireTicks } from '../statements/system-ticks.js';
 import { partitionedTables } from '../time-partitions.js';
 import { expirePartitions } from './expire-partitions.js';
 import {
-  expireByCreation,
   expireDeletedEndpoints,
   expireEndpointHours,
   expireEvents,
-  expireJobs,
-  expirePortalSessions,
   expireRejections,
+  expireRows,
 } from './expire-rows.js';
 import { Pass } from './pass.js';
 
@@ -36,10 +34,10 @@ export async function enforceRetention(
         (table) => () => expirePartitions(database, table, retentionMs[table.clock], pass),
       ),
       () => expireRejections(database.general, cutoffs, signal),
-      () => expireJobs(database.general, cutoffs.log, signal),
-      () => expireByCreation(database.general, 'audit_entries', cutoffs.log, signal),
-      () => expireByCreation(database.general, 'erased_events', cutoffs.log, signal),
-      () => expirePortalSessions(database.general, signal),
+      () => expireRows(database.general, 'jobs', cutoffs.log, signal),
+      () => expireRows(database.general, 'audit_entries', cutoffs.log, signal),
+      () => expireRows(database.general, 'erased_events', cutoffs.log, signal),
+      () => expireRows(database.general, 'portal_sessions', new Date(nowMs), signal),
       () => expireEndpointHours(database.general, cutoffs.log, signal),
       () => expireTicks(database.general),
       () => expireEvents(database.general, cutoffs.log, signal),
