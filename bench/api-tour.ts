@@ -12,7 +12,7 @@ export interface Subject {
 }
 
 /** `route` is as the OpenAPI document has it, and `values` fill its parameters in turn. */
-type Call = (route: string, values?: string[], body?: unknown) => Promise<any>;
+type Call = (route: string, values?: string[], body?: unknown) => ReturnType<Stack['ok']>;
 
 async function tourWorkspace(call: Call, stack: Stack, subject: Subject): Promise<void> {
   const { workspace, id } = subject;

@@ -1,5 +1,5 @@
 import { decodePointers, type PointerRecord } from '#domain/pointer.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import { reportFault } from '#runtime/log.js';
 
 /** An unreadable record is passed over. It can lose nothing, as the sweep finds whatever is due. */

@@ -9,9 +9,6 @@ import type { Cluster } from './cluster.js';
 import { protocolErrorType } from './error-causes.js';
 import { BROKER_WAIT_MS } from './sockets.js';
 
-export { protocolErrorType };
-export type { FetchedRecord, PartitionBatch } from './fetched-records.js';
-
 const SESSION_TIMEOUT_MS = 8000;
 const COMMIT_INTERVAL_MS = 1000;
 /** More than the partitions of any one fetch, which lets them be handled as one batch. */

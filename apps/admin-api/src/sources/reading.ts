@@ -2,7 +2,7 @@ import type { Catalog } from '#domain/catalog.js';
 import { checkTime, isRejection, type Event, type Rejection } from '#domain/event.js';
 import { recordId } from '#domain/ids.js';
 import { isIgnored, type Ignored } from '#domain/sources/record-mapper.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import type { Reading } from './sources.schemas.js';
 
 /** What a dry run shows of one record. */

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Cluster } from '#kafka/cluster.js';
-import { protocolErrorType, type FetchedRecord } from '#kafka/group-member.js';
+import { protocolErrorType } from '#kafka/error-causes.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import type { StoredPosition } from '#kafka/offsets.js';
 import { extentsOf, latestRecords, startPositions, type Extent } from '#kafka/source-topics.js';
 import { reportFault } from '#runtime/log.js';

@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiResponse } from '@nestjs/swagger';
-import { sourceNameSchema } from '#domain/sources/mapping.js';
+import { definitionNameSchema } from '#domain/names.js';
 import { pageSchema } from '../http/paging.js';
 import { Operation } from '../openapi/operation.js';
 import {
@@ -23,7 +23,7 @@ export class SourcesController {
   @Operation('putSource', 'Read an existing topic as events')
   @ApiResponse({ status: 200, standardSchema: sourceResponseSchema })
   put(
-    @Param('name', { schema: sourceNameSchema }) name: string,
+    @Param('name', { schema: definitionNameSchema }) name: string,
     @Body({ schema: putSourceSchema }) definition: SourceDefinition,
   ) {
     return this.sources.put(name, definition);
@@ -39,7 +39,7 @@ export class SourcesController {
   @Get(':name')
   @Operation('getSource', 'Get a source')
   @ApiResponse({ status: 200, standardSchema: sourceResponseSchema })
-  get(@Param('name', { schema: sourceNameSchema }) name: string) {
+  get(@Param('name', { schema: definitionNameSchema }) name: string) {
     return this.sources.get(name);
   }
 
@@ -47,7 +47,7 @@ export class SourcesController {
   @Operation('deleteSource', 'Stop reading a topic')
   @HttpCode(204)
   @ApiResponse({ status: 204 })
-  delete(@Param('name', { schema: sourceNameSchema }) name: string) {
+  delete(@Param('name', { schema: definitionNameSchema }) name: string) {
     return this.sources.delete(name);
   }
 
@@ -56,7 +56,7 @@ export class SourcesController {
   @HttpCode(200)
   @ApiResponse({ status: 200, standardSchema: dryRunResponseSchema })
   dryRun(
-    @Param('name', { schema: sourceNameSchema }) name: string,
+    @Param('name', { schema: definitionNameSchema }) name: string,
     @Query({ schema: dryRunQuerySchema }) { limit }: { limit: number },
     @Body({ schema: dryRunSchema }) definition: Partial<SourceDefinition>,
   ) {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { rejectionReasons } from '#domain/event.js';
 import { instantSchema } from '#domain/names.js';
-import { mappingSchema, sourceNameSchema } from '#domain/sources/mapping.js';
+import { definitionNameSchema } from '#domain/names.js';
+import { mappingSchema } from '#domain/sources/mapping.js';
 import { pageQuerySchema } from '../http/paging.js';
 import { bodyOf, queryCountSchema, timeSchema, timestampFields } from '../http/schemas.js';
 
@@ -26,7 +27,7 @@ export type SourceResponse = z.output<typeof sourceResponseSchema>;
 
 export const putSourceSchema = bodyOf(sourceResponseSchema, definitionSchema);
 
-export const sourceQuerySchema = pageQuerySchema(sourceNameSchema);
+export const sourceQuerySchema = pageQuerySchema(definitionNameSchema);
 export type SourceQuery = z.output<typeof sourceQuerySchema>;
 
 export const dryRunSchema = bodyOf(sourceResponseSchema, definitionSchema.partial());

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { verifyingUrl } from '#database/database.js';
+import { readSchemaVersion } from '#database/schema-version.js';
 import { isMissingTable } from '#database/sql-errors.js';
 import { loadCatalog } from '#database/statements/routing.js';
 import { Catalog } from '#domain/catalog.js';
@@ -13,8 +14,10 @@ export async function readCatalog(databaseUrl: string): Promise<Catalog> {
   client.on('error', () => {}); // The call under way rejects with the same error.
   try {
     await client.connect();
+    await readSchemaVersion(client);
     return new Catalog((await loadCatalog(client)).types);
   } catch (error) {
+    if (error instanceof UserError) throw error;
     const { message, code } = error as NodeJS.ErrnoException;
     const fix = isMissingTable(error)
       ? 'run `hookrail migrate`'

@@ -4,7 +4,7 @@ import type { Pointer } from '#domain/pointer.js';
 import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
 import { Cluster } from '#kafka/cluster.js';
-import type { PartitionBatch } from '#kafka/group-member.js';
+import type { PartitionBatch } from '#kafka/fetched-records.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
 import { pause, persist } from '#runtime/persist.js';

@@ -13,7 +13,7 @@ import { Candidate, isSelective } from '#domain/selection.js';
 import { packHeaders } from '#domain/sources/mapping.js';
 import { isIgnored, type Ignored } from '#domain/sources/record-mapper.js';
 import { matchesType } from '#domain/type-patterns.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import type { EventResult } from '../metrics.js';
 import type { RoutingView } from './subscriptions.js';
 

@@ -1,4 +1,4 @@
-import type { FetchedRecord, PartitionBatch } from '#kafka/group-member.js';
+import type { FetchedRecord, PartitionBatch } from '#kafka/fetched-records.js';
 
 const MOST_RECORDS = 1000;
 const MOST_BYTES = 4 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import type { StoredSource } from '#database/statements/sources.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import type { ReadRecord } from './batch-plan.js';
 import type { StoredOffsets } from './stored-offsets.js';
 

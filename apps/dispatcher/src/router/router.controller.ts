@@ -4,7 +4,7 @@ import { readEventRecord } from '#domain/record-version.js';
 import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
 import { Cluster } from '#kafka/cluster.js';
-import type { PartitionBatch } from '#kafka/group-member.js';
+import type { PartitionBatch } from '#kafka/fetched-records.js';
 import type { Feed } from './feed.js';
 import { Router } from './router.js';
 import { StoredOffsets } from './stored-offsets.js';

@@ -12,7 +12,7 @@ import {
 } from '#database/statements/store-batch.js';
 import { ensurePartitions } from '#database/time-partitions.js';
 import type { Assignment } from '#kafka/assignment.js';
-import type { PartitionBatch } from '#kafka/group-member.js';
+import type { PartitionBatch } from '#kafka/fetched-records.js';
 import { Publisher } from '#kafka/publisher.js';
 import { gather } from '#runtime/gather.js';
 import { describeError } from '#runtime/log.js';

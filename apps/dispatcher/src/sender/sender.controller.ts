@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import type { Pointer } from '#domain/pointer.js';
 import type { Assignment } from '#kafka/assignment.js';
 import { OnAssigned, OnFetched } from '#kafka/batch-transport.js';
-import type { PartitionBatch } from '#kafka/group-member.js';
+import type { PartitionBatch } from '#kafka/fetched-records.js';
 import { Clock } from '../clock.js';
 import { readPointerRecord } from '../pointer-reader.js';
 import { Lanes } from './lanes.js';

@@ -9,7 +9,7 @@ import {
 import type { BasicTracerProvider } from '@opentelemetry/sdk-trace-base';
 import type { LeasedDelivery } from '#database/statements/leases.js';
 import { formatTraceparent, parseTraceparent } from '#domain/traceparent.js';
-import type { FetchedRecord } from '#kafka/group-member.js';
+import type { FetchedRecord } from '#kafka/fetched-records.js';
 import { reportFault } from '#runtime/log.js';
 import { withinTime } from '#runtime/persist.js';
 import type { BatchPlan } from '../router/batch-plan.js';

@@ -9,7 +9,6 @@ import {
   workspaceIdSchema,
 } from '../names.js';
 
-export const sourceNameSchema = definitionNameSchema;
 
 const places = {
   header: storableText.min(1).max(255).optional(),

@@ -53,7 +53,8 @@ export function compose(alert: AlertFacts, urlTemplate?: string): Content {
     link: urlTemplate ? { text: linkText, url: fillAlertUrl(urlTemplate, alert) } : undefined,
     footer,
   };
-  const host = URL.canParse(alert.url) ? `: ${new URL(alert.url).host}` : '';
+  const url = URL.parse(alert.url);
+  const host = url ? `: ${url.host}` : '';
   // Mail clients would decode a name such as =?UTF-8?Q?=0A?= in a subject.
   const subject = `[${workspace}] ${letter.headline}${host}`.replaceAll('=?', '= ?');
   return { subject, text: asText(letter), html: asHtml(letter) };
