@@ -134,3 +134,22 @@ it('passes over a body that expires while a resend is keeping it', async () => {
   await client.query('commit');
   expect(await tablesHolding(stack, 'KEPT')).toEqual(['event_bodies']);
 });
+
+it.each([
+  ['a workspace', ({ workspace }) => ['PATCH', `/workspaces/${workspace}`]],
+  ['an endpoint', ({ id }) => ['PATCH', `/endpoints/${id}`]],
+  ['a new endpoint', ({ receiver }) => ['POST', '/endpoints', { url: `${receiver.url}2` }]],
+])('makes %s wait for an edit of the policy that it takes into use', async (_, route) => {
+  const endpoint = await stack.endpoint();
+  const { workspace } = endpoint;
+  await stack.ok('PUT', `/policies/${workspace}`, { body: {} });
+  const { client, untilInTheWay } = await openTransaction();
+  await client.query('update hookrail.policies set updated_at = now() where name = $1', [workspace]);
+
+  const [method, path, fields] = route(endpoint);
+  const answer = stack.call(method, path, { workspace, body: { ...fields, policy: workspace } });
+  await untilInTheWay();
+  await client.query('commit');
+
+  expect((await answer).status).toBeLessThan(300);
+});

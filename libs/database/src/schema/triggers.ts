@@ -95,6 +95,26 @@ end $$;
 create trigger changed after insert or update on hookrail.workspaces
   for each row execute function hookrail.workspace_changed();
 
+-- The edit of a policy cannot see, and so cannot mark, an endpoint that is just taking it into use.
+-- These make one of the two wait for the other.
+create function hookrail.workspace_chose_policy() returns trigger language plpgsql as $$
+begin
+  perform from hookrail.policies where name = new.policy for share;
+  return new;
+end $$;
+create trigger chose_policy before insert or update of policy on hookrail.workspaces
+  for each row execute function hookrail.workspace_chose_policy();
+
+create function hookrail.endpoint_chose_policy() returns trigger language plpgsql as $$
+begin
+  perform from hookrail.policies
+  where name = coalesce(new.policy, (select policy from hookrail.workspaces where id = new.workspace_id))
+  for share;
+  return new;
+end $$;
+create trigger chose_policy before insert or update of policy on hookrail.endpoints
+  for each row execute function hookrail.endpoint_chose_policy();
+
 create function hookrail.policy_changed() returns trigger language plpgsql as $$
 begin
   update hookrail.endpoints endpoint set version = version

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { jsonPointerSchema } from '../json-pointer.js';
 import {
-  definitionNameSchema,
   eventTypeSchema,
   instantSchema,
   orderingKeySchema,
   storableText,
   workspaceIdSchema,
 } from '../names.js';
-
 
 const places = {
   header: storableText.min(1).max(255).optional(),
