@@ -1,0 +1,1208 @@
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+CREATE SCHEMA hookrail;
+CREATE FUNCTION hookrail.catalog_changed() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  perform hookrail.raise_routing_version('');
+  return null;
+end $$;
+CREATE FUNCTION hookrail.endpoint_chose_policy() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  perform from hookrail.policies
+  where name = coalesce(new.policy, (select policy from hookrail.workspaces where id = new.workspace_id))
+  for share;
+  return new;
+end $$;
+CREATE FUNCTION hookrail.endpoint_recovered() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  insert into hookrail.notifications (type, workspace_id, endpoint_id, data)
+  select 'endpoint.recovered', workspace_id, id, json_build_object(
+    'failingSince', to_char(old.failing_since at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
+    'endpointStatus', status
+  )
+  from hookrail.endpoints where id = new.endpoint_id and deleted_at is null;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.endpoints_added() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  insert into hookrail.endpoint_health (endpoint_id) select id from added;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.endpoints_written() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  perform hookrail.raise_routing_version(workspace_id)
+  from (select distinct workspace_id from written order by workspace_id) scopes;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.order_ended() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  update hookrail.endpoint_health set held_from = 0 where endpoint_id = new.id;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.paused_ms_so_far() RETURNS bigint
+    LANGUAGE sql STABLE
+    AS $$
+  select paused_ms + greatest(0, extract(epoch from now() - paused_since) * 1000)::bigint
+  from hookrail.sending where id = 1
+$$;
+CREATE FUNCTION hookrail.policy_changed() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  update hookrail.endpoints endpoint set version = version
+  from hookrail.workspaces workspace
+  where workspace.id = endpoint.workspace_id and endpoint.deleted_at is null
+    and coalesce(endpoint.policy, workspace.policy) = new.name;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.prepare_endpoint() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+declare
+  is_held boolean := new.status = 'PAUSED' or exists (
+    select from hookrail.workspaces where id = new.workspace_id and status = 'SUSPENDED'
+  );
+begin
+  if new.partition < 0 then
+    new.partition := nextval('hookrail.endpoint_turn')
+      % greatest(1, (select count(*) from hookrail.delivery_partitions));
+  end if;
+  if is_held and new.held_since is null then
+    new.held_since := now();
+    new.paused_ms_at_hold := hookrail.paused_ms_so_far();
+  elsif not is_held and new.held_since is not null then
+    new.held_ms := new.held_ms + greatest(
+      0, extract(epoch from now() - new.held_since) * 1000 - (hookrail.paused_ms_so_far() - new.paused_ms_at_hold)
+    )::bigint;
+    new.paused_ms_at_hold := null;
+    new.held_since := null;
+  end if;
+  if tg_op = 'UPDATE' and (
+    (new.status = 'DISABLED_FAILING' and old.status <> 'DISABLED_FAILING')
+    or (new.deleted_at is not null and old.deleted_at is null)
+  ) then
+    new.epoch := old.epoch + 1;
+    new.epoch_raised_at := now();
+    new.missed_since := least(new.missed_since, now());
+  end if;
+  new.version := hookrail.version_after(new.version);
+  return new;
+end $$;
+CREATE FUNCTION hookrail.profile_changed() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  update hookrail.endpoints set version = version where signature_profile = new.name;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.raise_routing_version(changed text) RETURNS void
+    LANGUAGE sql
+    AS $$
+  insert into hookrail.routing_versions as known values (changed, hookrail.version_after(0))
+  on conflict (scope) do update set version = hookrail.version_after(known.version)
+$$;
+CREATE FUNCTION hookrail.source_changed() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  if tg_op <> 'INSERT' and old.id is distinct from new.id then
+    delete from hookrail.routing_versions where scope = 'source ' || old.id;
+    delete from hookrail.topic_offsets where source_id = old.id;
+  end if;
+  if tg_op <> 'DELETE' then
+    perform hookrail.raise_routing_version('source ' || new.id);
+  end if;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.version_after(previous bigint) RETURNS bigint
+    LANGUAGE sql
+    AS $$
+  select greatest(previous + 1, (extract(epoch from clock_timestamp()) * 1000000)::bigint)
+$$;
+CREATE FUNCTION hookrail.workspace_changed() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  if (new.status, new.policy) is distinct from (old.status, old.policy) then
+    update hookrail.endpoints set version = version where workspace_id = new.id and deleted_at is null;
+  end if;
+  if new.deleted_at is distinct from old.deleted_at then
+    perform hookrail.raise_routing_version(new.id);
+  end if;
+  return null;
+end $$;
+CREATE FUNCTION hookrail.workspace_chose_policy() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+begin
+  perform from hookrail.policies where name = new.policy for share;
+  return new;
+end $$;
+SET default_tablespace = '';
+SET default_table_access_method = heap;
+CREATE TABLE hookrail.alerts (
+    id bigint NOT NULL,
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    kind text NOT NULL,
+    url text NOT NULL,
+    failing_since timestamp(3) with time zone NOT NULL,
+    last_error text NOT NULL,
+    deliveries integer NOT NULL,
+    due_at timestamp(3) with time zone NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    message_id uuid DEFAULT gen_random_uuid() NOT NULL,
+    claim integer DEFAULT 0 NOT NULL,
+    held_until timestamp(3) with time zone,
+    refusals integer DEFAULT 0 NOT NULL,
+    deliveries_stated integer,
+    untold text[],
+    CONSTRAINT alerts_kind_check CHECK ((kind = ANY (ARRAY['failing'::text, 'exhausted'::text, 'disabled'::text])))
+);
+ALTER TABLE hookrail.alerts ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME hookrail.alerts_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE hookrail.api_keys (
+    id text NOT NULL COLLATE pg_catalog."C",
+    workspace_id text NOT NULL COLLATE pg_catalog."C",
+    digest text NOT NULL COLLATE pg_catalog."C",
+    last_characters text NOT NULL,
+    description text NOT NULL,
+    scopes text[] NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.attempts (
+    created_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    duration_ms integer,
+    response_status smallint,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    error_code text,
+    error_message text,
+    is_raw boolean
+)
+PARTITION BY RANGE (created_at);
+CREATE TABLE hookrail.attempts_2027010400 (
+    created_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    duration_ms integer,
+    response_status smallint,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    error_code text,
+    error_message text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.attempts_2027010500 (
+    created_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    duration_ms integer,
+    response_status smallint,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    error_code text,
+    error_message text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.attempts_2027010600 (
+    created_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    duration_ms integer,
+    response_status smallint,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    error_code text,
+    error_message text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.attempts_2027010700 (
+    created_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    duration_ms integer,
+    response_status smallint,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    error_code text,
+    error_message text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.attempts_default (
+    created_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    duration_ms integer,
+    response_status smallint,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    error_code text,
+    error_message text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.audit_entries (
+    seq bigint NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    actor_type text NOT NULL,
+    actor_id text NOT NULL COLLATE pg_catalog."C",
+    actor_name text,
+    workspace_id text COLLATE pg_catalog."C",
+    operation text NOT NULL,
+    targets text[] NOT NULL,
+    fields text[] NOT NULL,
+    is_confirmed boolean NOT NULL
+);
+ALTER TABLE hookrail.audit_entries ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME hookrail.audit_entries_seq_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE hookrail.delivery_partitions (
+    partition integer NOT NULL,
+    epoch bigint DEFAULT 0 NOT NULL
+);
+CREATE TABLE hookrail.endpoint_health (
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    last_success_at timestamp(3) with time zone,
+    enabled_at timestamp(3) with time zone,
+    failing_since timestamp(3) with time zone,
+    failing_clock_ms bigint,
+    failing_alert_at timestamp(3) with time zone,
+    exhausted_alert_at timestamp(3) with time zone,
+    held_from bigint
+)
+WITH (fillfactor='50');
+CREATE TABLE hookrail.endpoint_hours (
+    hour timestamp(3) with time zone NOT NULL,
+    succeeded bigint NOT NULL,
+    failed bigint NOT NULL,
+    exhausted bigint NOT NULL,
+    total_ms bigint NOT NULL,
+    max_ms integer NOT NULL,
+    has_failures boolean GENERATED ALWAYS AS ((failed > 0)) STORED NOT NULL,
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    histogram bigint[] NOT NULL
+)
+WITH (fillfactor='70');
+CREATE SEQUENCE hookrail.endpoint_turn
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+CREATE TABLE hookrail.endpoints (
+    id text NOT NULL COLLATE pg_catalog."C",
+    workspace_id text NOT NULL COLLATE pg_catalog."C",
+    url text NOT NULL,
+    description text NOT NULL,
+    event_types text[] NOT NULL,
+    credentials bytea NOT NULL,
+    status text NOT NULL,
+    policy text COLLATE pg_catalog."C",
+    options jsonb DEFAULT '{}'::jsonb NOT NULL,
+    signature_profile text GENERATED ALWAYS AS (
+CASE
+    WHEN (deleted_at IS NULL) THEN (options ->> 'signatureProfile'::text)
+    ELSE NULL::text
+END) STORED COLLATE pg_catalog."C",
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    deleted_at timestamp(3) with time zone,
+    partition integer DEFAULT '-1'::integer NOT NULL,
+    version bigint DEFAULT 0 NOT NULL,
+    epoch integer DEFAULT 0 NOT NULL,
+    epoch_raised_at timestamp(3) with time zone,
+    missed_since timestamp(3) with time zone,
+    held_since timestamp(3) with time zone,
+    paused_ms_at_hold bigint,
+    held_ms bigint DEFAULT 0 NOT NULL,
+    CONSTRAINT endpoints_status_check CHECK ((status = ANY (ARRAY['ACTIVE'::text, 'PAUSED'::text, 'DISABLED_FAILING'::text])))
+);
+CREATE TABLE hookrail.erased_events (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.event_bodies (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+)
+PARTITION BY RANGE (created_at);
+ALTER TABLE ONLY hookrail.event_bodies ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010413 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+);
+ALTER TABLE ONLY hookrail.event_bodies_2027010413 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010414 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+);
+ALTER TABLE ONLY hookrail.event_bodies_2027010414 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010415 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+);
+ALTER TABLE ONLY hookrail.event_bodies_2027010415 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010416 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+);
+ALTER TABLE ONLY hookrail.event_bodies_2027010416 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_default (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+);
+ALTER TABLE ONLY hookrail.event_bodies_default ALTER COLUMN data SET COMPRESSION lz4;
+CREATE SEQUENCE hookrail.event_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+CREATE TABLE hookrail.event_types (
+    name text NOT NULL COLLATE pg_catalog."C",
+    description text NOT NULL,
+    example text NOT NULL,
+    schema text,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.events (
+    seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    workspace_id text NOT NULL COLLATE pg_catalog."C",
+    id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    digest text NOT NULL COLLATE pg_catalog."C",
+    skipped json
+);
+CREATE TABLE hookrail.finished_deliveries (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    finished_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone,
+    duration_ms integer,
+    attempt_count integer NOT NULL,
+    resend_count integer NOT NULL,
+    response_status smallint,
+    is_test boolean NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    is_raw boolean
+)
+PARTITION BY RANGE (created_at);
+CREATE TABLE hookrail.finished_deliveries_2027010400 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    finished_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone,
+    duration_ms integer,
+    attempt_count integer NOT NULL,
+    resend_count integer NOT NULL,
+    response_status smallint,
+    is_test boolean NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.finished_deliveries_2027010500 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    finished_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone,
+    duration_ms integer,
+    attempt_count integer NOT NULL,
+    resend_count integer NOT NULL,
+    response_status smallint,
+    is_test boolean NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.finished_deliveries_2027010600 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    finished_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone,
+    duration_ms integer,
+    attempt_count integer NOT NULL,
+    resend_count integer NOT NULL,
+    response_status smallint,
+    is_test boolean NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.finished_deliveries_2027010700 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    finished_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone,
+    duration_ms integer,
+    attempt_count integer NOT NULL,
+    resend_count integer NOT NULL,
+    response_status smallint,
+    is_test boolean NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.finished_deliveries_default (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    finished_at timestamp(3) with time zone NOT NULL,
+    started_at timestamp(3) with time zone,
+    duration_ms integer,
+    attempt_count integer NOT NULL,
+    resend_count integer NOT NULL,
+    response_status smallint,
+    is_test boolean NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C",
+    response_headers json,
+    stock_body text,
+    is_raw boolean
+);
+CREATE TABLE hookrail.idempotent_calls (
+    id text NOT NULL COLLATE pg_catalog."C",
+    workspace_id text COLLATE pg_catalog."C",
+    request_digest text NOT NULL,
+    claim uuid NOT NULL,
+    answer bytea,
+    expires_at timestamp(3) with time zone NOT NULL
+);
+CREATE TABLE hookrail.jobs (
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    kind text NOT NULL,
+    is_dry_run boolean NOT NULL,
+    status text DEFAULT 'RUNNING'::text NOT NULL,
+    error text,
+    since timestamp(3) with time zone NOT NULL,
+    until timestamp(3) with time zone NOT NULL,
+    walk jsonb,
+    counts jsonb NOT NULL,
+    next_step_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    finished_at timestamp(3) with time zone,
+    CONSTRAINT jobs_kind_check CHECK ((kind = ANY (ARRAY['recover'::text, 'replay'::text, 'catchUp'::text]))),
+    CONSTRAINT jobs_status_check CHECK ((status = ANY (ARRAY['RUNNING'::text, 'SUCCEEDED'::text, 'CANCELLED'::text, 'FAILED'::text])))
+);
+CREATE TABLE hookrail.notifications (
+    seq bigint NOT NULL,
+    id text DEFAULT ('ntf_'::text || replace((gen_random_uuid())::text, '-'::text, ''::text)) NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL,
+    workspace_id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    data json NOT NULL,
+    occurred_at timestamp(3) with time zone DEFAULT clock_timestamp() NOT NULL
+);
+ALTER TABLE hookrail.notifications ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME hookrail.notifications_seq_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE hookrail.open_deliveries (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    due_at timestamp(3) with time zone,
+    "position" bigint NOT NULL,
+    lease_token bigint,
+    leased_at timestamp(3) with time zone,
+    leased_until timestamp(3) with time zone,
+    cycle_started_ms bigint,
+    cycle_failures integer DEFAULT 0 NOT NULL,
+    attempt_count integer DEFAULT 0 NOT NULL,
+    resend_count integer DEFAULT 0 NOT NULL,
+    epoch integer NOT NULL,
+    body_bytes integer NOT NULL,
+    is_test boolean DEFAULT false NOT NULL,
+    is_ordered boolean DEFAULT false NOT NULL,
+    is_background boolean DEFAULT false NOT NULL,
+    id text NOT NULL COLLATE pg_catalog."C",
+    endpoint_id text NOT NULL COLLATE pg_catalog."C",
+    event_id text NOT NULL COLLATE pg_catalog."C",
+    type text NOT NULL COLLATE pg_catalog."C",
+    ordering_key text COLLATE pg_catalog."C"
+)
+WITH (fillfactor='50', vacuum_truncate='false', autovacuum_vacuum_scale_factor='0.05', autovacuum_vacuum_threshold='5000', autovacuum_vacuum_cost_delay='0');
+CREATE TABLE hookrail.operator_keys (
+    id text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL,
+    scope text NOT NULL,
+    digest text NOT NULL COLLATE pg_catalog."C",
+    last_characters text NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    CONSTRAINT operator_keys_scope_check CHECK ((scope = ANY (ARRAY['publish'::text, 'read'::text, 'all'::text])))
+);
+CREATE TABLE hookrail.policies (
+    name text NOT NULL COLLATE pg_catalog."C",
+    definition jsonb NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.portal_sessions (
+    id text NOT NULL COLLATE pg_catalog."C",
+    operator_key_id text COLLATE pg_catalog."C",
+    workspace_id text NOT NULL COLLATE pg_catalog."C",
+    digest text NOT NULL COLLATE pg_catalog."C",
+    scopes text[] NOT NULL,
+    expires_at timestamp(3) with time zone NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.rejected_events (
+    id text NOT NULL COLLATE pg_catalog."C",
+    seq bigint NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    topic text NOT NULL,
+    partition integer NOT NULL,
+    record_offset bigint NOT NULL,
+    record_time_ms bigint NOT NULL,
+    record_key bytea,
+    reason text NOT NULL COLLATE pg_catalog."C",
+    message text NOT NULL,
+    workspace_id text COLLATE pg_catalog."C",
+    event_id text COLLATE pg_catalog."C",
+    type text COLLATE pg_catalog."C",
+    body bytea,
+    source text COLLATE pg_catalog."C",
+    headers json,
+    is_truncated boolean NOT NULL,
+    is_announced boolean DEFAULT false NOT NULL,
+    replayed_at timestamp(3) with time zone
+);
+ALTER TABLE hookrail.rejected_events ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME hookrail.rejected_events_seq_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE hookrail.response_bodies (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+)
+PARTITION BY RANGE (created_at);
+CREATE TABLE hookrail.response_bodies_2027010413 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+);
+CREATE TABLE hookrail.response_bodies_2027010414 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+);
+CREATE TABLE hookrail.response_bodies_2027010415 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+);
+CREATE TABLE hookrail.response_bodies_2027010416 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+);
+CREATE TABLE hookrail.response_bodies_default (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+);
+CREATE TABLE hookrail.routing_versions (
+    scope text NOT NULL COLLATE pg_catalog."C",
+    version bigint NOT NULL
+);
+CREATE TABLE hookrail.schema_versions (
+    id integer NOT NULL,
+    "timestamp" bigint NOT NULL,
+    name character varying NOT NULL
+);
+CREATE SEQUENCE hookrail.schema_versions_id_seq
+    AS integer
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE hookrail.schema_versions_id_seq OWNED BY hookrail.schema_versions.id;
+CREATE TABLE hookrail.sending (
+    id integer NOT NULL,
+    paused_since timestamp(3) with time zone,
+    paused_ms bigint DEFAULT 0 NOT NULL,
+    CONSTRAINT sending_id_check CHECK ((id = 1))
+);
+CREATE TABLE hookrail.signature_profiles (
+    name text NOT NULL COLLATE pg_catalog."C",
+    definition jsonb NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.sources (
+    name text NOT NULL COLLATE pg_catalog."C",
+    id text NOT NULL COLLATE pg_catalog."C",
+    topic text NOT NULL COLLATE pg_catalog."C",
+    mapping json NOT NULL,
+    starts_at timestamp(3) with time zone,
+    starts_later boolean NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp(3) with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE hookrail.system_ticks (
+    at timestamp(3) with time zone NOT NULL,
+    succeeded bigint NOT NULL,
+    failed bigint NOT NULL,
+    exhausted bigint NOT NULL,
+    total_ms bigint NOT NULL
+)
+WITH (fillfactor='70');
+CREATE TABLE hookrail.topic_offsets (
+    topic text NOT NULL COLLATE pg_catalog."C",
+    partition integer NOT NULL,
+    next_offset bigint NOT NULL,
+    record_time_ms bigint NOT NULL,
+    source_id text NOT NULL COLLATE pg_catalog."C"
+)
+WITH (fillfactor='20');
+CREATE TABLE hookrail.workspaces (
+    id text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL,
+    members jsonb NOT NULL,
+    status text NOT NULL,
+    policy text NOT NULL COLLATE pg_catalog."C",
+    locale text NOT NULL,
+    endpoint_limit integer NOT NULL,
+    created_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    updated_at timestamp(3) with time zone DEFAULT now() NOT NULL,
+    deleted_at timestamp(3) with time zone,
+    is_being_erased boolean DEFAULT false NOT NULL,
+    CONSTRAINT workspaces_status_check CHECK ((status = ANY (ARRAY['ACTIVE'::text, 'SUSPENDED'::text])))
+);
+CREATE TABLE public.hookrail_outbox (
+    "position" bigint NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    event_id text NOT NULL,
+    key text NOT NULL,
+    is_ordered boolean NOT NULL,
+    record bytea NOT NULL,
+    traceparent text,
+    refusal text,
+    retry_at timestamp with time zone
+)
+WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='10000');
+CREATE UNLOGGED TABLE public.hookrail_outbox_lease (
+    id boolean DEFAULT true NOT NULL,
+    holder uuid NOT NULL,
+    expires_at timestamp with time zone NOT NULL,
+    CONSTRAINT hookrail_outbox_lease_id_check CHECK (id)
+);
+ALTER TABLE public.hookrail_outbox ALTER COLUMN "position" ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.hookrail_outbox_position_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.migrations (
+    id integer NOT NULL,
+    "timestamp" bigint NOT NULL,
+    name character varying NOT NULL
+);
+CREATE SEQUENCE public.migrations_id_seq
+    AS integer
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE public.migrations_id_seq OWNED BY public.migrations.id;
+ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010400 FOR VALUES FROM ('2027-01-04 00:00:00+00') TO ('2027-01-05 00:00:00+00');
+ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010500 FOR VALUES FROM ('2027-01-05 00:00:00+00') TO ('2027-01-06 00:00:00+00');
+ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010600 FOR VALUES FROM ('2027-01-06 00:00:00+00') TO ('2027-01-07 00:00:00+00');
+ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010700 FOR VALUES FROM ('2027-01-07 00:00:00+00') TO ('2027-01-08 00:00:00+00');
+ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_default DEFAULT;
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010413 FOR VALUES FROM ('2027-01-04 13:00:00+00') TO ('2027-01-04 14:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010414 FOR VALUES FROM ('2027-01-04 14:00:00+00') TO ('2027-01-04 15:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010415 FOR VALUES FROM ('2027-01-04 15:00:00+00') TO ('2027-01-04 16:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010416 FOR VALUES FROM ('2027-01-04 16:00:00+00') TO ('2027-01-04 17:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_default DEFAULT;
+ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010400 FOR VALUES FROM ('2027-01-04 00:00:00+00') TO ('2027-01-05 00:00:00+00');
+ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010500 FOR VALUES FROM ('2027-01-05 00:00:00+00') TO ('2027-01-06 00:00:00+00');
+ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010600 FOR VALUES FROM ('2027-01-06 00:00:00+00') TO ('2027-01-07 00:00:00+00');
+ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010700 FOR VALUES FROM ('2027-01-07 00:00:00+00') TO ('2027-01-08 00:00:00+00');
+ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_default DEFAULT;
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010413 FOR VALUES FROM ('2027-01-04 13:00:00+00') TO ('2027-01-04 14:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010414 FOR VALUES FROM ('2027-01-04 14:00:00+00') TO ('2027-01-04 15:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010415 FOR VALUES FROM ('2027-01-04 15:00:00+00') TO ('2027-01-04 16:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010416 FOR VALUES FROM ('2027-01-04 16:00:00+00') TO ('2027-01-04 17:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_default DEFAULT;
+ALTER TABLE ONLY hookrail.schema_versions ALTER COLUMN id SET DEFAULT nextval('hookrail.schema_versions_id_seq'::regclass);
+ALTER TABLE ONLY public.migrations ALTER COLUMN id SET DEFAULT nextval('public.migrations_id_seq'::regclass);
+INSERT INTO hookrail.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', 'exhausted', 'http://receiver.invalid/failed', '2027-01-04 13:39:01.921+00', 'The receiver answered 500', 1, '2027-01-04 13:39:01.924+00', '2027-01-04 13:39:01.923+00', 'e5e662c5-0579-4e2f-b19c-8fbd4db41278', 0, NULL, 0, NULL, NULL);
+INSERT INTO hookrail.api_keys VALUES ('key_1a2e0ecbf764a37bba8fcc02c2d4bc3c', 'acme', '246ab6b73bb6a112cfd7cb9b95d4b2550043b31e972f2c295afeadfb383e74aa', 'Z0Dg', '', '{webhooks:manage}', '2027-01-04 13:39:01.623+00');
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.919+00', 1, 2, 500, 'whd_1a2e0ecc08e64296e3dc681f2b22bf99', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.149+00', 1, 1, 410, 'whd_1a2e0ecc1756141df9340bca93ca7c19', '{}', '', 'HTTP_STATUS', 'The receiver answered 410', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:02.271+00', '2027-01-04 13:39:02.275+00', 1, 1, 500, 'whd_1a2e0ecc1f69577c695ea132a30f0f51', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:02.332+00', '2027-01-04 13:39:02.342+00', 1, 2, 500, 'whd_1a2e0ecc2336991390fb9b977c74a945', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 13:39:00.455+00', 'root', 'root', 'root', NULL, 'putEventType', '{payment.paid}', '{description,example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (2, '2027-01-04 13:39:01.557+00', 'root', 'root', 'root', NULL, 'deleteEventType', '{payment.paid}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (3, '2027-01-04 13:39:01.566+00', 'root', 'root', 'root', NULL, 'putPolicy', '{soon}', '{waits,jitter,timeout}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (4, '2027-01-04 13:39:01.578+00', 'root', 'root', 'root', NULL, 'putPolicy', '{once}', '{waits,jitter,timeout}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (5, '2027-01-04 13:39:01.586+00', 'root', 'root', 'root', NULL, 'putPolicy', '{gone}', '{waits,jitter,timeout,disableOnGone,alerts}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (6, '2027-01-04 13:39:01.595+00', 'root', 'root', 'root', NULL, 'putSignatureProfile', '{plain}', '{header}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (7, '2027-01-04 13:39:01.606+00', 'root', 'root', 'root', 'acme', 'putWorkspace', '{acme}', '{name,members,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (8, '2027-01-04 13:39:01.62+00', 'root', 'root', 'root', 'acme', 'createApiKey', '{acme,key_1a2e0ecbf764a37bba8fcc02c2d4bc3c}', '{scopes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (9, '2027-01-04 13:39:01.679+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.succeeded}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (10, '2027-01-04 13:39:01.688+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecbfbd1fe526551e8feabfd29a9}', '{url,secret,eventTypes,headers,signatureProfile}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (11, '2027-01-04 13:39:01.707+00', 'root', 'root', 'root', NULL, 'putSource', '{billing}', '{topic,id,type,workspace,data}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (12, '2027-01-04 13:39:01.871+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.failed}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (13, '2027-01-04 13:39:01.884+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc07fcaa67a46a7ea350c9027c}', '{url,secret,eventTypes,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (14, '2027-01-04 13:39:01.957+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.cancelled}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (15, '2027-01-04 13:39:01.975+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc0d8dfa18524d8b71502b8440}', '{url,secret,eventTypes,status}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (16, '2027-01-04 13:39:02.04+00', 'root', 'root', 'root', 'acme', 'deleteEndpoint', '{whe_1a2e0ecc0d8dfa18524d8b71502b8440}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (17, '2027-01-04 13:39:02.05+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.paused}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (18, '2027-01-04 13:39:02.056+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc129361a0b7f4de750e6bca64}', '{url,secret,eventTypes,status}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (19, '2027-01-04 13:39:02.112+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.disabled}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (20, '2027-01-04 13:39:02.121+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc16b3ffd0d9d993aac99b8f12}', '{url,secret,eventTypes,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (21, '2027-01-04 13:39:02.246+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.retrying}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (22, '2027-01-04 13:39:02.253+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc1ee031ba94f13a5dec1b8117}', '{url,secret,eventTypes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (23, '2027-01-04 13:39:02.307+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.ordered}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (24, '2027-01-04 13:39:02.315+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc22cfb28c6da11389eee17f0c}', '{url,secret,eventTypes,ordered}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (25, '2027-01-04 13:39:02.385+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.sending}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (26, '2027-01-04 13:39:02.393+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc27a107dc3c5588ef1fd0589d}', '{url,secret,eventTypes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (27, '2027-01-04 13:39:02.491+00', 'root', 'root', 'root', 'acme', 'testEndpoint', '{whe_1a2e0ecbfbd1fe526551e8feabfd29a9,whd_1a2e0ecc2dc7252afb37104372875ec6}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (28, '2027-01-04 13:39:02.508+00', 'root', 'root', 'root', 'acme', 'updateEndpoint', '{whe_1a2e0ecbfbd1fe526551e8feabfd29a9}', '{description}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (29, '2027-01-04 13:39:02.565+00', 'root', 'root', 'root', 'acme', 'enableEndpoint', '{whe_1a2e0ecc16b3ffd0d9d993aac99b8f12}', '{catchUp}', true);
+INSERT INTO hookrail.delivery_partitions VALUES (0, 1799069941478411);
+INSERT INTO hookrail.delivery_partitions VALUES (1, 1799069941478422);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecbfbd1fe526551e8feabfd29a9', '2027-01-04 13:39:01.81+00', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc07fcaa67a46a7ea350c9027c', NULL, NULL, '2027-01-04 13:39:01.921+00', 1799069941921, NULL, '2027-01-04 13:39:01.924+00', NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc0d8dfa18524d8b71502b8440', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc129361a0b7f4de750e6bca64', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc1ee031ba94f13a5dec1b8117', NULL, NULL, '2027-01-04 13:39:02.276+00', 1799069942276, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc22cfb28c6da11389eee17f0c', NULL, NULL, '2027-01-04 13:39:02.344+00', 1799069942344, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc27a107dc3c5588ef1fd0589d', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', NULL, '2027-01-04 13:39:02.566+00', '2027-01-04 13:39:02.15+00', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 13:00:00+00', 1, 0, 0, 9, 9, DEFAULT, 'whe_1a2e0ecbfbd1fe526551e8feabfd29a9', '{0,1,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 13:00:00+00', 0, 1, 1, 2, 2, DEFAULT, 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 13:00:00+00', 0, 1, 0, 1, 1, DEFAULT, 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc07fcaa67a46a7ea350c9027c', 'acme', 'http://receiver.invalid/failed', '', '{to.failed}', '\xba494461ccdf4fd8d9c51df57c190f14164dfd3ff7cbe2f1273afaa74a05fb958d8ea94b7470261823285ba13ec231648ac5e990b71b74dd6ef20b8ca4a0f906d835a69070c0edbe241d45e8d939f7ca97f8f5a8f12a04970b3de80e0c519ba8', 'ACTIVE', 'once', '{}', DEFAULT, '2027-01-04 13:39:01.888+00', '2027-01-04 13:39:01.888+00', NULL, 0, 1799069941894340, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc0d8dfa18524d8b71502b8440', 'acme', 'http://receiver.invalid/cancelled', '', '{to.cancelled}', '\x', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 13:39:01.977+00', '2027-01-04 13:39:02.041+00', '2027-01-04 13:39:02.041+00', 1, 1799069942043245, 1, '2027-01-04 13:39:02.041+00', '2027-01-04 13:39:02.041+00', '2027-01-04 13:39:01.977+00', 0, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc129361a0b7f4de750e6bca64', 'acme', 'http://receiver.invalid/paused', '', '{to.paused}', '\xba494461306897c7b9ec6578c934fdd4ae2f694715f62083689b337815e50ba34f54100b7b67e6b059419b825eef0959b7d3c431d7bceb1976701b9bf1f464c9d3da8c11667458a72b7f3e4c0b91d18f2db27901441dae4b0bff60d5ed6b1361', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 13:39:02.057+00', '2027-01-04 13:39:02.057+00', NULL, 0, 1799069942059024, 0, NULL, NULL, '2027-01-04 13:39:02.057+00', 0, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc1ee031ba94f13a5dec1b8117', 'acme', 'http://receiver.invalid/retrying', '', '{to.retrying}', '\xba494461536c2ba9d79af03a64236e9c6926ed57f743f61d68da1229c629d546e25e72ad625d5127c4acc264751c2480e54ffcf706fff44900cb61d58967d172d7fa3d789b7b63c35dc3a35a5ce23593bd89f82f483a76299101a730c3087e81', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 13:39:02.255+00', '2027-01-04 13:39:02.255+00', NULL, 0, 1799069942257059, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'acme', 'http://receiver.invalid/ordered', '', '{to.ordered}', '\xba4944615cc672e5bd5379b5daf4a670fb6e7b8747e963e71c075b8763b3c6ab084d3c6594d6f5bf9571d495bd34e0575deedef163d77d6156f69e37e45ca5a9ce41d2fd3971557c4454abbdad2d1079b1310b9394efb506dbc2bc4c184a99e8', 'ACTIVE', NULL, '{"ordered": true}', DEFAULT, '2027-01-04 13:39:02.317+00', '2027-01-04 13:39:02.317+00', NULL, 1, 1799069942318043, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc27a107dc3c5588ef1fd0589d', 'acme', 'http://receiver.invalid/sending', '', '{to.sending}', '\xba494461c394092158d38da9f41926bcbbda84084f63c6208c71183cd99d2171493efa5705cc87592c9fc124f96dfd5d476eec5576eb2478b5aad8e3a0b88ea0154dd2005e7c6d8c7473cc4893077c47beeeaa9dd8d1fd6b86a85d972ff4b25e', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 13:39:02.395+00', '2027-01-04 13:39:02.395+00', NULL, 0, 1799069942397152, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecbfbd1fe526551e8feabfd29a9', 'acme', 'http://receiver.invalid/succeeded', 'Changed once', '{to.succeeded}', '\xba4944616637d4c4a7559c617dc7c75e06bbba48e2c3f071f3d21a40f2786de3f85d894e5232831457037d789dae6f6e8b8ce01fe2ea0d9bf47323b97cea622695985c47b42a3fb61350d7783a01b63e718aefdad751bf66d21468136b30fe81b7e8b68443a721d1a08d67f345e8b3fa85d1e22ef480af63', 'ACTIVE', NULL, '{"signatureProfile": "plain"}', DEFAULT, '2027-01-04 13:39:01.694+00', '2027-01-04 13:39:02.519+00', NULL, 1, 1799069942522385, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', 'acme', 'http://receiver.invalid/disabled', '', '{to.disabled}', '\xba4944615b96ecb590ef92492b27a72599df36b2b9e1146ec5715aff8339953f40616d2c902b512aba7f1f1ed1f929a3572a53e1b58064f415674c88e3a3ad47f77a092e92d28262a6416068b001435b60c0679107b54d28137087123ce95622', 'ACTIVE', 'gone', '{}', DEFAULT, '2027-01-04 13:39:02.124+00', '2027-01-04 13:39:02.566+00', NULL, 1, 1799069942576388, 1, '2027-01-04 13:39:02.151+00', '2027-01-04 13:39:02.151+00', NULL, NULL, 0);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (1, '2027-01-04 13:39:01.788+00', '2027-01-04 13:39:01.765+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (2, '2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.902+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (3, '2027-01-04 13:39:01.995+00', '2027-01-04 13:39:01.987+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (4, '2027-01-04 13:39:02.075+00', '2027-01-04 13:39:02.064+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (5, '2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.133+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (6, '2027-01-04 13:39:02.182+00', '2027-01-04 13:39:02.174+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (7, '2027-01-04 13:39:02.271+00', '2027-01-04 13:39:02.262+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (8, '2027-01-04 13:39:02.332+00', '2027-01-04 13:39:02.323+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (9, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.326+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (10, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.328+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (11, '2027-01-04 13:39:02.411+00', '2027-01-04 13:39:02.403+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010413 VALUES (12, '2027-01-04 13:39:02.492+00', '2027-01-04 13:39:02.492+00', '{"name":"succeeded"}', NULL);
+INSERT INTO hookrail.event_types VALUES ('to.succeeded', '', '{"name":"succeeded"}', NULL, '2027-01-04 13:39:01.681+00', '2027-01-04 13:39:01.681+00');
+INSERT INTO hookrail.event_types VALUES ('to.failed', '', '{"name":"failed"}', NULL, '2027-01-04 13:39:01.873+00', '2027-01-04 13:39:01.873+00');
+INSERT INTO hookrail.event_types VALUES ('to.cancelled', '', '{"name":"cancelled"}', NULL, '2027-01-04 13:39:01.958+00', '2027-01-04 13:39:01.958+00');
+INSERT INTO hookrail.event_types VALUES ('to.paused', '', '{"name":"paused"}', NULL, '2027-01-04 13:39:02.051+00', '2027-01-04 13:39:02.051+00');
+INSERT INTO hookrail.event_types VALUES ('to.disabled', '', '{"name":"disabled"}', NULL, '2027-01-04 13:39:02.114+00', '2027-01-04 13:39:02.114+00');
+INSERT INTO hookrail.event_types VALUES ('to.retrying', '', '{"name":"retrying"}', NULL, '2027-01-04 13:39:02.248+00', '2027-01-04 13:39:02.248+00');
+INSERT INTO hookrail.event_types VALUES ('to.ordered', '', '{"name":"ordered"}', NULL, '2027-01-04 13:39:02.309+00', '2027-01-04 13:39:02.309+00');
+INSERT INTO hookrail.event_types VALUES ('to.sending', '', '{"name":"sending"}', NULL, '2027-01-04 13:39:02.387+00', '2027-01-04 13:39:02.387+00');
+INSERT INTO hookrail.events VALUES (1, '2027-01-04 13:39:01.788+00', '2027-01-04 13:39:01.765+00', 'acme', 'succeeded', 'to.succeeded', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (2, '2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.902+00', 'acme', 'failed', 'to.failed', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (3, '2027-01-04 13:39:01.995+00', '2027-01-04 13:39:01.987+00', 'acme', 'cancelled', 'to.cancelled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (4, '2027-01-04 13:39:02.075+00', '2027-01-04 13:39:02.064+00', 'acme', 'paused', 'to.paused', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (5, '2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.133+00', 'acme', 'disabled', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (6, '2027-01-04 13:39:02.182+00', '2027-01-04 13:39:02.174+00', 'acme', 'missed', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', '{"whe_1a2e0ecc16b3ffd0d9d993aac99b8f12":"ENDPOINT_DISABLED"}');
+INSERT INTO hookrail.events VALUES (7, '2027-01-04 13:39:02.271+00', '2027-01-04 13:39:02.262+00', 'acme', 'retrying', 'to.retrying', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (8, '2027-01-04 13:39:02.332+00', '2027-01-04 13:39:02.323+00', 'acme', 'ordered-1', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (9, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.326+00', 'acme', 'ordered-2', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (10, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.328+00', 'acme', 'ordered-3', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (11, '2027-01-04 13:39:02.411+00', '2027-01-04 13:39:02.403+00', 'acme', 'sending', 'to.sending', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (1, '2027-01-04 13:39:01.788+00', '2027-01-04 13:39:01.814+00', '2027-01-04 13:39:01.801+00', 9, 1, 0, 200, false, 'whd_1a2e0ecc0059614b27c7f26007affa86', 'whe_1a2e0ecbfbd1fe526551e8feabfd29a9', 'SUCCEEDED', 'succeeded', 'to.succeeded', NULL, '{}', '', NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (2, '2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.923+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e0ecc08e64296e3dc681f2b22bf99', 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', 'FAILED', 'failed', 'to.failed', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (3, '2027-01-04 13:39:01.995+00', '2027-01-04 13:39:02.041+00', NULL, NULL, 0, 0, NULL, false, 'whd_1a2e0ecc0e39ac3f98b23bff6455ab9a', 'whe_1a2e0ecc0d8dfa18524d8b71502b8440', 'CANCELLED', 'cancelled', 'to.cancelled', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (5, '2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.151+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e0ecc1756141df9340bca93ca7c19', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', 'CANCELLED', 'disabled', 'to.disabled', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.jobs VALUES ('job_1a2e0ecc329f92f0e7ae84d4bcaed82d', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', 'catchUp', false, 'RUNNING', NULL, '1970-01-01 00:00:00+00', '2027-01-04 13:39:22.569+00', NULL, '{"replayed": 0, "recovered": 0, "broughtForward": 0, "skippedBodyExpired": 0, "skippedLimitReached": 0}', '2027-01-04 13:39:02.566+00', '2027-01-04 13:39:02.569+00', NULL);
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (1, 'ntf_9d4b0821b26f4d0f9d2c6250d7271255', 'endpoint.failing', 'acme', 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', '{"deliveryId":"whd_1a2e0ecc08e64296e3dc681f2b22bf99","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T13:39:01.921Z"}', '2027-01-04 13:39:01.931+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (2, 'ntf_fa6075280bdf4d97a6e6a60f02cc6ab0', 'delivery.exhausted', 'acme', 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', '{"deliveryId":"whd_1a2e0ecc08e64296e3dc681f2b22bf99","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"attemptCount":1}', '2027-01-04 13:39:01.931+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (3, 'ntf_86db523f803247d28e30537b7e2a2215', 'endpoint.failing', 'acme', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', '{"deliveryId":"whd_1a2e0ecc1756141df9340bca93ca7c19","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T13:39:02.150Z"}', '2027-01-04 13:39:02.153+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (4, 'ntf_9c25e5904a19411680a5bf20917af0e8', 'endpoint.disabled', 'acme', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', '{"deliveryId":"whd_1a2e0ecc1756141df9340bca93ca7c19","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T13:39:02.150Z"}', '2027-01-04 13:39:02.153+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (5, 'ntf_e9490b8c5e8e471c884224eac941ed07', 'endpoint.failing', 'acme', 'whe_1a2e0ecc1ee031ba94f13a5dec1b8117', '{"deliveryId":"whd_1a2e0ecc1f69577c695ea132a30f0f51","eventId":"retrying","eventType":"to.retrying","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T13:39:02.276Z"}', '2027-01-04 13:39:02.278+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (6, 'ntf_451902d0df7f4b6b893960cbf87740a4', 'endpoint.failing', 'acme', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', '{"deliveryId":"whd_1a2e0ecc2336991390fb9b977c74a945","eventId":"ordered-1","eventType":"to.ordered","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T13:39:02.344Z"}', '2027-01-04 13:39:02.351+00');
+INSERT INTO hookrail.open_deliveries VALUES (4, '2027-01-04 13:39:02.075+00', '2027-01-04 13:39:02.075+00', 4, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e0ecc1302c3ce82fac5e5bb72f9c6', 'whe_1a2e0ecc129361a0b7f4de750e6bca64', 'paused', 'to.paused', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (7, '2027-01-04 13:39:02.271+00', '2027-01-04 13:39:22.279+00', 7, NULL, NULL, NULL, 1799069942275, 1, 1, 0, 0, 60, false, false, false, 'whd_1a2e0ecc1f69577c695ea132a30f0f51', 'whe_1a2e0ecc1ee031ba94f13a5dec1b8117', 'retrying', 'to.retrying', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (8, '2027-01-04 13:39:02.332+00', '2027-01-04 13:39:22.347+00', 8, NULL, NULL, NULL, 1799069942342, 1, 1, 0, 0, 60, false, true, false, 'whd_1a2e0ecc2336991390fb9b977c74a945', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'ordered-1', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (9, '2027-01-04 13:39:02.357+00', NULL, 9, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e0ecc236fe6db8bcb2c941842f494', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'ordered-2', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (10, '2027-01-04 13:39:02.357+00', NULL, 10, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e0ecc238acc8b328cff764db5bb07', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'ordered-3', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (11, '2027-01-04 13:39:02.411+00', '2027-01-04 13:39:02.411+00', 11, 87555644833632, '2027-01-04 13:39:02.415+00', '2027-01-04 13:39:18.415+00', NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e0ecc28332f81e3a83ed2c78f9416', 'whe_1a2e0ecc27a107dc3c5588ef1fd0589d', 'sending', 'to.sending', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (12, '2027-01-04 13:39:02.492+00', '2027-01-04 13:39:02.492+00', 12, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 20, true, false, false, 'whd_1a2e0ecc2dc7252afb37104372875ec6', 'whe_1a2e0ecbfbd1fe526551e8feabfd29a9', 'evt_1a2e0ecc2dc603a79f4f4cd0f9d3de47', 'to.succeeded', NULL);
+INSERT INTO hookrail.policies VALUES ('soon', '{"waits": ["20s"], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 13:39:01.568+00', '2027-01-04 13:39:01.568+00');
+INSERT INTO hookrail.policies VALUES ('once', '{"waits": [], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 13:39:01.579+00', '2027-01-04 13:39:01.579+00');
+INSERT INTO hookrail.policies VALUES ('gone', '{"waits": ["1h"], "alerts": [], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": true, "disableOnExhaustion": false}', '2027-01-04 13:39:01.587+00', '2027-01-04 13:39:01.587+00');
+INSERT INTO hookrail.rejected_events OVERRIDING SYSTEM VALUE VALUES ('rej_1a2e0ecc1c70735210d3ae02233ddcc4', 1, '2027-01-04 13:39:02.222+00', 'PREFIX.events', 0, 6, 1799069942215, '\x61636d65', 'UNKNOWN_TYPE', 'type to.unknown is not in the catalog', 'acme', 'rejected', 'to.unknown', '\x7b226964223a2272656a6563746564222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e756e6b6e6f776e222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, false, true, NULL);
+INSERT INTO hookrail.routing_versions VALUES ('source src_1a2e0ecbfeaf98e215ca6df64b8784e6', 1799069941742488);
+INSERT INTO hookrail.routing_versions VALUES ('', 1799069942387911);
+INSERT INTO hookrail.routing_versions VALUES ('acme', 1799069942576623);
+INSERT INTO hookrail.schema_versions VALUES (1, 1798848000000, 'CreateSchema1798848000000');
+INSERT INTO hookrail.sending VALUES (1, NULL, 0);
+INSERT INTO hookrail.signature_profiles VALUES ('plain', '{"hash": "sha256", "value": "{signature}", "header": "x-signature", "signed": "{body}", "encoding": "hex"}', '2027-01-04 13:39:01.596+00', '2027-01-04 13:39:01.596+00');
+INSERT INTO hookrail.sources VALUES ('billing', 'src_1a2e0ecbfeaf98e215ca6df64b8784e6', 'PREFIX.billing', '{"format":"json","workspace":{"constant":"acme"},"type":{"constant":"to.succeeded"},"id":{"pointer":"/id"},"data":{"pointer":"/data"}}', NULL, false, '2027-01-04 13:39:01.736+00', '2027-01-04 13:39:01.736+00');
+INSERT INTO hookrail.system_ticks VALUES ('2027-01-04 13:39:00+00', 1, 2, 1, 12);
+INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.billing', 0, 0, 0, 'src_1a2e0ecbfeaf98e215ca6df64b8784e6');
+INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.events', 0, 12, 1799069942403, '');
+INSERT INTO hookrail.workspaces VALUES ('acme', 'Acme', '[{"role": "OWNER", "email": "owner@example.com"}]', 'ACTIVE', 'soon', 'en', 10, '2027-01-04 13:39:01.609+00', '2027-01-04 13:39:01.609+00', NULL, false);
+INSERT INTO public.hookrail_outbox OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 13:39:02.555927+00', 'in-outbox', 'acme', false, '\x7b226964223a22696e2d6f7574626f78222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e737563636565646564222c226f636375727265644174223a22323032372d30312d30345431333a33393a30322e3535365a222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, NULL);
+INSERT INTO public.migrations VALUES (1, 1798848000000, 'CreateHookrailOutbox1798848000000');
+SELECT pg_catalog.setval('hookrail.alerts_id_seq', 1, true);
+SELECT pg_catalog.setval('hookrail.audit_entries_seq_seq', 29, true);
+SELECT pg_catalog.setval('hookrail.endpoint_turn', 8, true);
+SELECT pg_catalog.setval('hookrail.event_seq', 12, true);
+SELECT pg_catalog.setval('hookrail.notifications_seq_seq', 6, true);
+SELECT pg_catalog.setval('hookrail.rejected_events_seq_seq', 1, true);
+SELECT pg_catalog.setval('hookrail.schema_versions_id_seq', 1, true);
+SELECT pg_catalog.setval('public.hookrail_outbox_position_seq', 1, true);
+SELECT pg_catalog.setval('public.migrations_id_seq', 1, true);
+ALTER TABLE ONLY hookrail.schema_versions
+    ADD CONSTRAINT "PK_22e53c095ea9eaa8f040955158f" PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.alerts
+    ADD CONSTRAINT alerts_endpoint_id_kind_due_at_key UNIQUE (endpoint_id, kind, due_at);
+ALTER TABLE ONLY hookrail.alerts
+    ADD CONSTRAINT alerts_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.api_keys
+    ADD CONSTRAINT api_keys_digest_key UNIQUE (digest);
+ALTER TABLE ONLY hookrail.api_keys
+    ADD CONSTRAINT api_keys_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.attempts
+    ADD CONSTRAINT attempts_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.attempts_2027010400
+    ADD CONSTRAINT attempts_2027010400_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.attempts_2027010500
+    ADD CONSTRAINT attempts_2027010500_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.attempts_2027010600
+    ADD CONSTRAINT attempts_2027010600_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.attempts_2027010700
+    ADD CONSTRAINT attempts_2027010700_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.attempts_default
+    ADD CONSTRAINT attempts_default_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.audit_entries
+    ADD CONSTRAINT audit_entries_pkey PRIMARY KEY (seq);
+ALTER TABLE ONLY hookrail.delivery_partitions
+    ADD CONSTRAINT delivery_partitions_pkey PRIMARY KEY (partition);
+ALTER TABLE ONLY hookrail.endpoint_health
+    ADD CONSTRAINT endpoint_health_pkey PRIMARY KEY (endpoint_id);
+ALTER TABLE ONLY hookrail.endpoint_hours
+    ADD CONSTRAINT endpoint_hours_pkey PRIMARY KEY (endpoint_id, hour);
+ALTER TABLE ONLY hookrail.endpoints
+    ADD CONSTRAINT endpoints_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.erased_events
+    ADD CONSTRAINT erased_events_pkey PRIMARY KEY (event_seq);
+ALTER TABLE ONLY hookrail.event_bodies
+    ADD CONSTRAINT event_bodies_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010413
+    ADD CONSTRAINT event_bodies_2027010413_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010414
+    ADD CONSTRAINT event_bodies_2027010414_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010415
+    ADD CONSTRAINT event_bodies_2027010415_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010416
+    ADD CONSTRAINT event_bodies_2027010416_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_default
+    ADD CONSTRAINT event_bodies_default_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_types
+    ADD CONSTRAINT event_types_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY hookrail.events
+    ADD CONSTRAINT events_pkey PRIMARY KEY (workspace_id, id);
+ALTER TABLE ONLY hookrail.finished_deliveries
+    ADD CONSTRAINT finished_deliveries_pkey PRIMARY KEY (id, created_at);
+ALTER TABLE ONLY hookrail.finished_deliveries_2027010400
+    ADD CONSTRAINT finished_deliveries_2027010400_pkey PRIMARY KEY (id, created_at);
+ALTER TABLE ONLY hookrail.finished_deliveries_2027010500
+    ADD CONSTRAINT finished_deliveries_2027010500_pkey PRIMARY KEY (id, created_at);
+ALTER TABLE ONLY hookrail.finished_deliveries_2027010600
+    ADD CONSTRAINT finished_deliveries_2027010600_pkey PRIMARY KEY (id, created_at);
+ALTER TABLE ONLY hookrail.finished_deliveries_2027010700
+    ADD CONSTRAINT finished_deliveries_2027010700_pkey PRIMARY KEY (id, created_at);
+ALTER TABLE ONLY hookrail.finished_deliveries_default
+    ADD CONSTRAINT finished_deliveries_default_pkey PRIMARY KEY (id, created_at);
+ALTER TABLE ONLY hookrail.idempotent_calls
+    ADD CONSTRAINT idempotent_calls_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.jobs
+    ADD CONSTRAINT jobs_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.notifications
+    ADD CONSTRAINT notifications_pkey PRIMARY KEY (seq);
+ALTER TABLE ONLY hookrail.open_deliveries
+    ADD CONSTRAINT open_deliveries_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.operator_keys
+    ADD CONSTRAINT operator_keys_digest_key UNIQUE (digest);
+ALTER TABLE ONLY hookrail.operator_keys
+    ADD CONSTRAINT operator_keys_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.policies
+    ADD CONSTRAINT policies_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY hookrail.portal_sessions
+    ADD CONSTRAINT portal_sessions_digest_key UNIQUE (digest);
+ALTER TABLE ONLY hookrail.portal_sessions
+    ADD CONSTRAINT portal_sessions_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.rejected_events
+    ADD CONSTRAINT rejected_events_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.response_bodies
+    ADD CONSTRAINT response_bodies_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010413
+    ADD CONSTRAINT response_bodies_2027010413_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010414
+    ADD CONSTRAINT response_bodies_2027010414_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010415
+    ADD CONSTRAINT response_bodies_2027010415_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010416
+    ADD CONSTRAINT response_bodies_2027010416_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_default
+    ADD CONSTRAINT response_bodies_default_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.routing_versions
+    ADD CONSTRAINT routing_versions_pkey PRIMARY KEY (scope);
+ALTER TABLE ONLY hookrail.sending
+    ADD CONSTRAINT sending_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY hookrail.signature_profiles
+    ADD CONSTRAINT signature_profiles_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY hookrail.sources
+    ADD CONSTRAINT sources_id_key UNIQUE (id);
+ALTER TABLE ONLY hookrail.sources
+    ADD CONSTRAINT sources_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY hookrail.system_ticks
+    ADD CONSTRAINT system_ticks_pkey PRIMARY KEY (at);
+ALTER TABLE ONLY hookrail.topic_offsets
+    ADD CONSTRAINT topic_offsets_pkey PRIMARY KEY (source_id, topic, partition);
+ALTER TABLE ONLY hookrail.workspaces
+    ADD CONSTRAINT workspaces_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.migrations
+    ADD CONSTRAINT "PK_8c82d7f526340ab734260ea46be" PRIMARY KEY (id);
+ALTER TABLE ONLY public.hookrail_outbox_lease
+    ADD CONSTRAINT hookrail_outbox_lease_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.hookrail_outbox
+    ADD CONSTRAINT hookrail_outbox_pkey PRIMARY KEY ("position");
+CREATE INDEX alerts_due_at_id_idx ON hookrail.alerts USING btree (due_at, id);
+CREATE INDEX api_keys_workspace_id_created_at_id_idx ON hookrail.api_keys USING btree (workspace_id, created_at, id);
+CREATE INDEX audit_entries_actor_id_created_at_seq_idx ON hookrail.audit_entries USING btree (actor_id, created_at, seq);
+CREATE INDEX audit_entries_created_at_seq_idx ON hookrail.audit_entries USING btree (created_at, seq);
+CREATE INDEX audit_entries_workspace_id_created_at_seq_idx ON hookrail.audit_entries USING btree (workspace_id, created_at, seq);
+CREATE INDEX endpoint_health_endpoint_id_idx ON hookrail.endpoint_health USING btree (endpoint_id) WHERE (held_from IS NOT NULL);
+CREATE INDEX endpoint_hours_hour_idx ON hookrail.endpoint_hours USING btree (hour);
+CREATE INDEX endpoint_hours_hour_idx1 ON hookrail.endpoint_hours USING btree (hour) WHERE has_failures;
+CREATE INDEX endpoints_deleted_at_idx ON hookrail.endpoints USING btree (deleted_at) WHERE (deleted_at IS NOT NULL);
+CREATE INDEX endpoints_epoch_raised_at_idx ON hookrail.endpoints USING btree (epoch_raised_at) WHERE (epoch_raised_at IS NOT NULL);
+CREATE INDEX endpoints_signature_profile_idx ON hookrail.endpoints USING btree (signature_profile) WHERE (signature_profile IS NOT NULL);
+CREATE INDEX endpoints_workspace_id_created_at_id_idx ON hookrail.endpoints USING btree (workspace_id, created_at, id);
+CREATE INDEX events_workspace_id_created_at_seq_idx ON hookrail.events USING btree (workspace_id, created_at, seq);
+CREATE INDEX finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ON ONLY hookrail.finished_deliveries USING btree (endpoint_id, ordering_key, created_at, event_seq) WHERE (ordering_key IS NOT NULL);
+CREATE INDEX finished_deliveries_202701040_endpoint_id_ordering_key_crea_idx ON hookrail.finished_deliveries_2027010400 USING btree (endpoint_id, ordering_key, created_at, event_seq) WHERE (ordering_key IS NOT NULL);
+CREATE INDEX finished_deliveries_endpoint_id_status_created_at_event_seq_idx ON ONLY hookrail.finished_deliveries USING btree (endpoint_id, status, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701040_endpoint_id_status_created_at_idx ON hookrail.finished_deliveries_2027010400 USING btree (endpoint_id, status, created_at, event_seq);
+CREATE INDEX finished_deliveries_endpoint_id_type_created_at_event_seq_idx ON ONLY hookrail.finished_deliveries USING btree (endpoint_id, type, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701040_endpoint_id_type_created_at_e_idx ON hookrail.finished_deliveries_2027010400 USING btree (endpoint_id, type, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701050_endpoint_id_ordering_key_crea_idx ON hookrail.finished_deliveries_2027010500 USING btree (endpoint_id, ordering_key, created_at, event_seq) WHERE (ordering_key IS NOT NULL);
+CREATE INDEX finished_deliveries_202701050_endpoint_id_status_created_at_idx ON hookrail.finished_deliveries_2027010500 USING btree (endpoint_id, status, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701050_endpoint_id_type_created_at_e_idx ON hookrail.finished_deliveries_2027010500 USING btree (endpoint_id, type, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701060_endpoint_id_ordering_key_crea_idx ON hookrail.finished_deliveries_2027010600 USING btree (endpoint_id, ordering_key, created_at, event_seq) WHERE (ordering_key IS NOT NULL);
+CREATE INDEX finished_deliveries_202701060_endpoint_id_status_created_at_idx ON hookrail.finished_deliveries_2027010600 USING btree (endpoint_id, status, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701060_endpoint_id_type_created_at_e_idx ON hookrail.finished_deliveries_2027010600 USING btree (endpoint_id, type, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701070_endpoint_id_ordering_key_crea_idx ON hookrail.finished_deliveries_2027010700 USING btree (endpoint_id, ordering_key, created_at, event_seq) WHERE (ordering_key IS NOT NULL);
+CREATE INDEX finished_deliveries_202701070_endpoint_id_status_created_at_idx ON hookrail.finished_deliveries_2027010700 USING btree (endpoint_id, status, created_at, event_seq);
+CREATE INDEX finished_deliveries_202701070_endpoint_id_type_created_at_e_idx ON hookrail.finished_deliveries_2027010700 USING btree (endpoint_id, type, created_at, event_seq);
+CREATE INDEX finished_deliveries_default_endpoint_id_ordering_key_create_idx ON hookrail.finished_deliveries_default USING btree (endpoint_id, ordering_key, created_at, event_seq) WHERE (ordering_key IS NOT NULL);
+CREATE INDEX finished_deliveries_default_endpoint_id_status_created_at_e_idx ON hookrail.finished_deliveries_default USING btree (endpoint_id, status, created_at, event_seq);
+CREATE INDEX finished_deliveries_default_endpoint_id_type_created_at_eve_idx ON hookrail.finished_deliveries_default USING btree (endpoint_id, type, created_at, event_seq);
+CREATE INDEX idempotent_calls_expires_at_idx ON hookrail.idempotent_calls USING btree (expires_at);
+CREATE INDEX idempotent_calls_workspace_id_idx ON hookrail.idempotent_calls USING btree (workspace_id) WHERE (workspace_id IS NOT NULL);
+CREATE INDEX jobs_endpoint_id_created_at_id_idx ON hookrail.jobs USING btree (endpoint_id, created_at, id);
+CREATE INDEX jobs_finished_at_idx ON hookrail.jobs USING btree (finished_at);
+CREATE INDEX jobs_next_step_at_idx ON hookrail.jobs USING btree (next_step_at) WHERE (status = 'RUNNING'::text);
+CREATE INDEX open_deliveries_endpoint_id_created_at_event_seq_idx ON hookrail.open_deliveries USING btree (endpoint_id, created_at, event_seq) WHERE (due_at IS DISTINCT FROM created_at);
+CREATE INDEX open_deliveries_endpoint_id_due_at_position_idx ON hookrail.open_deliveries USING btree (endpoint_id, due_at, "position");
+CREATE INDEX open_deliveries_endpoint_id_idx ON hookrail.open_deliveries USING btree (endpoint_id) WHERE is_test;
+CREATE INDEX open_deliveries_endpoint_id_ordering_key_is_ordered_expr_po_idx ON hookrail.open_deliveries USING btree (endpoint_id, ordering_key, is_ordered, ((due_at IS NULL)), "position") WHERE (ordering_key IS NOT NULL);
+CREATE INDEX portal_sessions_expires_at_idx ON hookrail.portal_sessions USING btree (expires_at);
+CREATE INDEX portal_sessions_workspace_id_created_at_id_idx ON hookrail.portal_sessions USING btree (workspace_id, created_at, id);
+CREATE INDEX rejected_events_created_at_idx ON hookrail.rejected_events USING btree (created_at) WHERE ((body IS NOT NULL) OR (record_key IS NOT NULL) OR (headers IS NOT NULL));
+CREATE INDEX rejected_events_created_at_seq_idx ON hookrail.rejected_events USING btree (created_at, seq);
+CREATE INDEX rejected_events_event_id_created_at_seq_idx ON hookrail.rejected_events USING btree (event_id, created_at, seq);
+CREATE INDEX rejected_events_reason_created_at_seq_idx ON hookrail.rejected_events USING btree (reason, created_at, seq);
+CREATE INDEX rejected_events_seq_idx ON hookrail.rejected_events USING btree (seq) WHERE (NOT is_announced);
+CREATE INDEX rejected_events_workspace_id_created_at_seq_idx ON hookrail.rejected_events USING btree (workspace_id, created_at, seq);
+CREATE INDEX workspaces_created_at_id_idx ON hookrail.workspaces USING btree (created_at, id);
+CREATE INDEX workspaces_id_idx ON hookrail.workspaces USING btree (id) WHERE is_being_erased;
+CREATE INDEX hookrail_outbox_key_idx ON public.hookrail_outbox USING btree (key) WHERE (retry_at IS NOT NULL);
+ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010400_pkey;
+ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010500_pkey;
+ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010600_pkey;
+ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010700_pkey;
+ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_default_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010413_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010414_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010415_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010416_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_default_pkey;
+ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_2027010400_pkey;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_202701040_endpoint_id_ordering_key_crea_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701040_endpoint_id_status_created_at_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701040_endpoint_id_type_created_at_e_idx;
+ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_2027010500_pkey;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_202701050_endpoint_id_ordering_key_crea_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701050_endpoint_id_status_created_at_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701050_endpoint_id_type_created_at_e_idx;
+ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_2027010600_pkey;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_202701060_endpoint_id_ordering_key_crea_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701060_endpoint_id_status_created_at_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701060_endpoint_id_type_created_at_e_idx;
+ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_2027010700_pkey;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_202701070_endpoint_id_ordering_key_crea_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701070_endpoint_id_status_created_at_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_202701070_endpoint_id_type_created_at_e_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_ordering_key_create_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_status_created_at_e_idx;
+ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_type_created_at_eve_idx;
+ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_default_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010413_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010414_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010415_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010416_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_default_pkey;
+CREATE TRIGGER added AFTER INSERT ON hookrail.endpoints REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION hookrail.endpoints_added();
+CREATE TRIGGER changed AFTER INSERT OR DELETE OR UPDATE ON hookrail.event_types FOR EACH STATEMENT EXECUTE FUNCTION hookrail.catalog_changed();
+CREATE TRIGGER changed AFTER UPDATE ON hookrail.policies FOR EACH ROW WHEN ((new.definition <> old.definition)) EXECUTE FUNCTION hookrail.policy_changed();
+CREATE TRIGGER changed AFTER UPDATE ON hookrail.signature_profiles FOR EACH ROW WHEN ((new.definition <> old.definition)) EXECUTE FUNCTION hookrail.profile_changed();
+CREATE TRIGGER changed AFTER INSERT OR DELETE OR UPDATE ON hookrail.sources FOR EACH ROW EXECUTE FUNCTION hookrail.source_changed();
+CREATE TRIGGER changed AFTER INSERT OR UPDATE ON hookrail.workspaces FOR EACH ROW EXECUTE FUNCTION hookrail.workspace_changed();
+CREATE TRIGGER chose_policy BEFORE INSERT OR UPDATE OF policy ON hookrail.endpoints FOR EACH ROW EXECUTE FUNCTION hookrail.endpoint_chose_policy();
+CREATE TRIGGER chose_policy BEFORE INSERT OR UPDATE OF policy ON hookrail.workspaces FOR EACH ROW EXECUTE FUNCTION hookrail.workspace_chose_policy();
+CREATE TRIGGER inserted AFTER INSERT ON hookrail.endpoints REFERENCING NEW TABLE AS written FOR EACH STATEMENT EXECUTE FUNCTION hookrail.endpoints_written();
+CREATE TRIGGER order_ended AFTER UPDATE ON hookrail.endpoints FOR EACH ROW WHEN (((old.options @> '{"ordered": true}'::jsonb) AND (NOT (new.options @> '{"ordered": true}'::jsonb)))) EXECUTE FUNCTION hookrail.order_ended();
+CREATE TRIGGER prepare BEFORE INSERT OR UPDATE ON hookrail.endpoints FOR EACH ROW WHEN ((current_setting('hookrail.is_rekeying'::text, true) IS DISTINCT FROM 'on'::text)) EXECUTE FUNCTION hookrail.prepare_endpoint();
+CREATE TRIGGER recovered AFTER UPDATE OF failing_since ON hookrail.endpoint_health FOR EACH ROW WHEN (((old.failing_since IS NOT NULL) AND (new.failing_since IS NULL))) EXECUTE FUNCTION hookrail.endpoint_recovered();
+CREATE TRIGGER updated AFTER UPDATE ON hookrail.endpoints REFERENCING NEW TABLE AS written FOR EACH STATEMENT WHEN ((current_setting('hookrail.is_rekeying'::text, true) IS DISTINCT FROM 'on'::text)) EXECUTE FUNCTION hookrail.endpoints_written();
+ALTER TABLE ONLY hookrail.alerts
+    ADD CONSTRAINT alerts_endpoint_id_fkey FOREIGN KEY (endpoint_id) REFERENCES hookrail.endpoints(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.api_keys
+    ADD CONSTRAINT api_keys_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES hookrail.workspaces(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.endpoint_health
+    ADD CONSTRAINT endpoint_health_endpoint_id_fkey FOREIGN KEY (endpoint_id) REFERENCES hookrail.endpoints(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.endpoint_hours
+    ADD CONSTRAINT endpoint_hours_endpoint_id_fkey FOREIGN KEY (endpoint_id) REFERENCES hookrail.endpoints(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.endpoints
+    ADD CONSTRAINT endpoints_signature_profile_fkey FOREIGN KEY (signature_profile) REFERENCES hookrail.signature_profiles(name);
+ALTER TABLE ONLY hookrail.endpoints
+    ADD CONSTRAINT endpoints_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES hookrail.workspaces(id) DEFERRABLE INITIALLY DEFERRED;
+ALTER TABLE ONLY hookrail.idempotent_calls
+    ADD CONSTRAINT idempotent_calls_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES hookrail.workspaces(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.jobs
+    ADD CONSTRAINT jobs_endpoint_id_fkey FOREIGN KEY (endpoint_id) REFERENCES hookrail.endpoints(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.portal_sessions
+    ADD CONSTRAINT portal_sessions_operator_key_id_fkey FOREIGN KEY (operator_key_id) REFERENCES hookrail.operator_keys(id) ON DELETE CASCADE;
+ALTER TABLE ONLY hookrail.portal_sessions
+    ADD CONSTRAINT portal_sessions_workspace_id_fkey FOREIGN KEY (workspace_id) REFERENCES hookrail.workspaces(id) ON DELETE CASCADE;
