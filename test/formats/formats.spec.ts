@@ -42,6 +42,8 @@ async function restore(version: number, receiverUrl: string) {
   const local = (text: string) =>
     text.replaceAll(PREFIX, env.HOOKRAIL_TOPIC_PREFIX).replaceAll(RECEIVER, new URL(receiverUrl).origin);
   await query(env.DATABASE_URL, local(sql));
+  // Alerts are dropped after three days, and the dump only gets older.
+  await query(env.DATABASE_URL, 'update hookrail.alerts set due_at = now()');
 
   const cluster = Cluster.fromSettings(readSettings(env));
   await ensureTopics(cluster, readSettings(env));
