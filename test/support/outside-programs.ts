@@ -4,6 +4,7 @@ import { findJava, JAVA } from '#local-stack/java.js';
 import { MAVEN } from '#local-stack/kafka-jars.js';
 import { findPostgres, postgresPackage } from '#local-stack/postgres-programs.js';
 import { findOnPath, installAdvice, installFromConda, type Prerequisite } from '#local-stack/programs.js';
+import { UserError } from '#runtime/user-error.js';
 import { ensurePromtool, PROMTOOL } from './promtool.js';
 import { findPython, PYTHON } from './python-programs.js';
 
@@ -38,7 +39,7 @@ export async function ensureOutsidePrograms() {
   for (const [name, program] of Object.entries(PROGRAMS)) await need(program, ensureProgram(name, program));
   if (missing.length === 0) return;
   const titles = new Intl.ListFormat('en-GB').format(missing.map(({ title }) => title));
-  throw new Error(`The tests need ${titles}. ${installAdvice(...missing)}`);
+  throw new UserError(`The tests need ${titles}. ${installAdvice(...missing)}`);
 }
 
 /** Puts `program` on the PATH of the test run. */
