@@ -96,6 +96,15 @@ describe('the checker', () => {
     expect(broken(deliver(ledger, sent, 'SUCCEEDED', [200, 200]))).toContain('unexplained duplicates');
   });
 
+  it.each([[1, { inFlight: 2, unexplained: 0 }], [3, { inFlight: 0, unexplained: 2 }]])(
+    'judges the retry of a repeat that failed as it does that repeat (process %i was killed)',
+    (process, expected) => {
+      const sent: Sent[] = [[0, 1, 200], [9000, 2, 503, { sender: 2 }], [10_000, 3, 200, { sender: 2 }]];
+      const ledger = deliver(killed(process, 10), sent, 'SUCCEEDED', [UNKNOWN, 503, 200]);
+      expect(check(ledger).duplicates).toMatchObject(expected);
+    },
+  );
+
   it("allows a frozen sender's request to arrive after its successor's", () => {
     const ledger = ledgerWith();
     ledger.interruptions.push({ process: 1, from: START, to: START + 13_000 });

@@ -94,6 +94,12 @@ export function duplicatesOf(ledger: Ledger, { requests }: Delivery): DuplicateC
       .filter((earlier) => isSuccess(earlier) || earlier.attempt === request.attempt);
     const original = repeated.at(-1);
     if (!original) continue;
+    // A repeat that fails is retried like any failure, since the log knows of no success.
+    const previous = requests[place - 1]!;
+    if (isSuccess(original) && !isSuccess(previous) && previous.attempt + 1 === request.attempt) {
+      causes.push(causes.at(-1)!);
+      continue;
+    }
     if (wasForgottenBefore(ledger, original, request)) {
       causes.push('restore');
       continue;
