@@ -88,10 +88,15 @@ it('passes a changed profile on to senders, and deletes it only once it is unuse
   await putProfile('own', { header: 'x-first' });
   const endpoint = await stack.endpoint({ signatureProfile: 'own', headers: { 'X-Second': 'custom' } });
   expect((await deliver(endpoint)).headers['x-first']).toMatch(/^[\da-f]{64}$/);
-  await putProfile('own', { header: 'x-second', hash: 'sha1' });
+  expectProblem(await putProfile('own', { header: 'x-second' }), 409, 'SIGNATURE_PROFILE_IN_USE');
+  await putProfile('own', { header: 'x-third', hash: 'sha1' });
   await letTimePass(1000);
   const { headers } = await deliver(endpoint);
-  expect([headers['x-first'], headers['x-second']?.length]).toEqual([undefined, 40]);
+  expect([headers['x-first'], headers['x-second'], headers['x-third']?.length]).toEqual([
+    undefined,
+    'custom',
+    40,
+  ]);
 
   expect((await ok('GET', '/signature-profiles')).data[0]).toMatchObject({ name: 'own', hash: 'sha1' });
   expectProblem(await call('DELETE', '/signature-profiles/own'), 409, 'SIGNATURE_PROFILE_IN_USE');

@@ -27,9 +27,14 @@ export class LineChecker {
   private readonly digestKey = randomBytes(32);
 
   constructor(dataSource: DataSource, settings: Omit<Settings, 'HOOKRAIL_OPERATOR_KEY' | 'KAFKA_BROKERS'>) {
+    this.keyring = new Keyring(settings.HOOKRAIL_ENCRYPTION_KEY);
     const catalog = dataSource.getRepository(EventTypeEntity);
     const policies = new PoliciesService(dataSource.getRepository(PolicyEntity));
-    const profiles = new SignatureProfilesService(dataSource.getRepository(SignatureProfileEntity), settings);
+    const profiles = new SignatureProfilesService(
+      dataSource.getRepository(SignatureProfileEntity),
+      settings,
+      this.keyring,
+    );
     this.rules = new EndpointRules(
       settings,
       {
@@ -40,7 +45,6 @@ export class LineChecker {
       { checkReference: remembered((name) => policies.checkReference(name)) },
       { headerOf: remembered((name) => profiles.headerOf(name)) },
     );
-    this.keyring = new Keyring(settings.HOOKRAIL_ENCRYPTION_KEY);
   }
 
   /** Throws the `Problem` that the API would answer. What it returns holds secrets only sealed. */

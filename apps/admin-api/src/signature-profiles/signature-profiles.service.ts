@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { InjectRepository } from '@nestjs/typeorm';
 import { Repository, type EntityManager } from 'typeorm';
 import { SignatureProfileEntity } from '#database/entities/signature-profile.entity.js';
+import { Keyring } from '#domain/keyring.js';
 import type { SignatureProfile } from '#domain/signature-profile.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 import { checkSignatureHeader } from '../endpoints/custom-headers.js';
@@ -9,6 +10,7 @@ import { mapPage, newestFirst, type Page } from '../http/paging.js';
 import { unknownProfile } from '../problems/lost-reference.js';
 import { Problem } from '../problems/problem.js';
 import { lockEndpointsOfProfile } from '../storage/endpoint-locks.js';
+import { checkEndpointsLack } from './header-clash.js';
 import type { ProfileQuery, ProfileResponse } from './signature-profiles.schemas.js';
 
 const notFound = () => new Problem('SIGNATURE_PROFILE_NOT_FOUND', 'There is no such signature profile');
@@ -18,13 +20,16 @@ export class SignatureProfilesService {
   constructor(
     @InjectRepository(SignatureProfileEntity) private readonly profiles: Repository<SignatureProfileEntity>,
     @Inject(SETTINGS) private readonly settings: Pick<Settings, 'HOOKRAIL_HEADER_PREFIX'>,
+    private readonly keyring: Keyring,
   ) {}
 
   async put(name: string, definition: SignatureProfile): Promise<ProfileResponse> {
     checkSignatureHeader(definition.header, this.settings.HOOKRAIL_HEADER_PREFIX);
     return this.profiles.manager.transaction(async (transaction) => {
       await lockEndpointsOfProfile(transaction, name);
-      await lock(transaction, name);
+      const before = await lock(transaction, name);
+      if (before?.definition.header !== definition.header)
+        await checkEndpointsLack(definition.header, name, transaction, this.keyring);
       await transaction.upsert(
         SignatureProfileEntity,
         { name, definition },
