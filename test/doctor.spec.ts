@@ -37,16 +37,25 @@ it('finds no fault in a sound installation, also with an older key after a new o
   expect(exitCode).toBe(0);
 });
 
-it('names a bad setting, a wrong database password and an unreachable SMTP server at once', async () => {
+it('names a bad setting, a wrong database password, and an unreachable SMTP server and proxy at once', async () => {
   const url = new URL(stack.env.DATABASE_URL);
   url.password = 'hunter2';
   const SMTP_URL = `smtp://user:hunter2@127.0.0.1:${await freePort()}`;
+  const HOOKRAIL_EGRESS_PROXY = SMTP_URL.replace('smtp:', 'http:');
 
-  expect(await faultsWith({ HOOKRAIL_LOG_RETENTION: 'hunter2', DATABASE_URL: url.href, SMTP_URL })).toEqual(
+  expect(
+    await faultsWith({
+      HOOKRAIL_LOG_RETENTION: 'hunter2',
+      DATABASE_URL: url.href,
+      SMTP_URL,
+      HOOKRAIL_EGRESS_PROXY,
+    }),
+  ).toEqual(
     matching(
       /HOOKRAIL_LOG_RETENTION must/,
       /password authentication failed.* Fix: .*password in DATABASE_URL/,
       /SMTP server is unreachable.*ECONNREFUSED.* Fix: .*SMTP_URL/,
+      /proxy does not answer.*ECONNREFUSED.* Fix: .*HOOKRAIL_EGRESS_PROXY/,
     ),
   );
 });

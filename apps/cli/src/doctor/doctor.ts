@@ -2,6 +2,7 @@ import { readSettings, settingsSchema, type Settings } from '#runtime/settings.j
 import { printable } from '../printable.js';
 import { checkDatabase } from './check-database.js';
 import { checkKafka } from './check-kafka.js';
+import { checkProxy } from './check-proxy.js';
 import { checkSmtp } from './check-smtp.js';
 import { fault, ok, warning, type Finding } from './finding.js';
 
@@ -14,6 +15,7 @@ export async function doctor(): Promise<never> {
   const kafka = usable(KAFKA_NAMES);
   const mail = usable(/^(SMTP_URL|HOOKRAIL_MAIL_FROM)$/);
   const keys = usable(/^HOOKRAIL_ENCRYPTION_KEY$/)?.HOOKRAIL_ENCRYPTION_KEY;
+  const proxy = usable(/^HOOKRAIL_EGRESS_PROXY$/)?.HOOKRAIL_EGRESS_PROXY;
   const skipped = (subject: string) => [warning(subject, 'Not checked, since its settings are at fault')];
 
   const stored = database && checkDatabase(database.DATABASE_URL, keys);
@@ -27,6 +29,7 @@ export async function doctor(): Promise<never> {
         )
       : skipped('brokers'),
     mail ? checkSmtp(mail) : skipped('smtp'),
+    proxy ? checkProxy(proxy) : [],
   ];
   let faults = 0;
   for (const check of checks) {
