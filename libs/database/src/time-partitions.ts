@@ -62,6 +62,8 @@ export async function createPartition(
   { name, fromMs, untilMs }: TimePartition,
 ): Promise<void> {
   const [from, until] = [fromMs, untilMs].map((ms) => new Date(ms).toISOString());
+  // Bodies are read by key and soon dropped. Vacuuming them after inserts would only write each page again.
+  const storage = table.clock === 'body' ? 'with (autovacuum_vacuum_insert_threshold = -1)' : '';
   try {
     await database.general.transaction(async (transaction) => {
       await transaction.query(`select pg_advisory_xact_lock(hashtext('hookrail.partitions'))`);
@@ -73,7 +75,7 @@ export async function createPartition(
       // Attaching, unlike creating in place, does not lock the parent against reads and writes.
       await transaction.query(`
         set local lock_timeout = '100ms';
-        create table hookrail.${name} (like hookrail.${table.name} including all);
+        create table hookrail.${name} (like hookrail.${table.name} including all) ${storage};
         alter table hookrail.${table.name} attach partition hookrail.${name} for values from ('${from}') to ('${until}')`);
     });
   } catch (error) {

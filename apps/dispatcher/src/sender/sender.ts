@@ -6,7 +6,7 @@ import { Pacer } from './pacer.js';
 import { Recorder } from './recorder.js';
 import { Requests } from './requests.js';
 import { Shares } from './shares.js';
-import { takeTurns } from './turns.js';
+import { Turns } from './turns.js';
 
 const ENOUGH_LEASED = 200;
 const AMPLE_QUEUED = 1000;
@@ -46,7 +46,7 @@ export class Sender implements OnModuleDestroy {
 
   private async leaseNext(signal: AbortSignal): Promise<void> {
     if (this.recorder.isBackedUp || this.pacer.isBackedUp) return;
-    const slots = takeTurns(this.lanes, this.shares, performance.now());
+    const slots = new Turns(this.lanes, this.shares, performance.now()).take();
     if (slots.length === 0) return;
 
     const { lease, deliveries, bodies } = await this.leaser.lease(slots, signal);
