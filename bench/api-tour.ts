@@ -11,8 +11,11 @@ export interface Subject {
   id: string;
 }
 
+/** The parts of answers that later calls use. */
+type Answer = { id: string; url: string; data: { id: string; type: string }[] };
+
 /** `route` is as the OpenAPI document has it, and `values` fill its parameters in turn. */
-type Call = (route: string, values?: string[], body?: unknown) => ReturnType<Stack['ok']>;
+type Call = (route: string, values?: string[], body?: unknown) => Promise<Answer>;
 
 async function tourWorkspace(call: Call, stack: Stack, subject: Subject): Promise<void> {
   const { workspace, id } = subject;

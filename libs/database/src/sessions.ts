@@ -21,15 +21,10 @@ const ASSUMED_SETTINGS = [
 // In local time, pg drops the seconds of a zone's historical offset.
 pg.defaults.parseInputDatesAsUTC = true;
 
-class SharedSessionsError extends UserError {
-  constructor() {
-    super(
-      'DATABASE_URL leads to a pooler, such as PgBouncer in transaction mode, that shares server sessions ' +
-        'between clients. Hookrail keeps settings, locks and prepared statements in its sessions. ' +
-        'Connect to PostgreSQL directly, or set pool_mode=session for this database in PgBouncer.',
-    );
-  }
-}
+const SHARED_SESSIONS =
+  'DATABASE_URL leads to a pooler, such as PgBouncer in transaction mode, that shares server sessions ' +
+  'between clients. Hookrail keeps settings, locks and prepared statements in its sessions. ' +
+  'Connect to PostgreSQL directly, or set pool_mode=session for this database in PgBouncer.';
 
 /** By URL. One probe serves a process, unless it fails. */
 const probes = new Map<string | undefined, Promise<void>>();
@@ -65,7 +60,7 @@ async function probe(first: pg.ClientBase, config: pg.ClientConfig): Promise<voi
     const own = await serverPid(first);
     for (let round = 0; round < PROBE_ROUNDS; round++) {
       const isKept = (await serverPid(first)) === own && (await serverPid(second)) !== own;
-      if (!isKept) throw new SharedSessionsError();
+      if (!isKept) throw new UserError(SHARED_SESSIONS);
     }
   } finally {
     void second.end();

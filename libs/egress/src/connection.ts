@@ -2,8 +2,8 @@ import { connect as connectTcp, isIP, type LookupFunction, type Socket } from 'n
 import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
 import { LRUCache } from 'lru-cache';
 import { Client } from 'undici';
+import { ADDRESS_TIMEOUT_MS } from '#domain/address-timeout.js';
 import { hostOf, type Destinations } from './destinations.js';
-import { ADDRESS_TIMEOUT_MS } from './name-resolver.js';
 import { routeKey, type Route, type TlsIdentity } from './tls-identity.js';
 
 /** Marks an error met during the TLS handshake. */

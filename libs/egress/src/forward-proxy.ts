@@ -1,8 +1,8 @@
 import { request as requestHttp, type IncomingMessage, type RequestOptions } from 'node:http';
 import { request as requestHttps } from 'node:https';
 import { isIP, isIPv6, type Socket } from 'node:net';
+import { ADDRESS_TIMEOUT_MS } from '#domain/address-timeout.js';
 import type { ProxyAddress } from '#runtime/proxy-settings.js';
-import { ADDRESS_TIMEOUT_MS } from './name-resolver.js';
 
 /** Well within the margin of a lease, since an attempt may wait for it. */
 const PROBE_TIMEOUT_MS = 3000;

@@ -5,11 +5,6 @@ import { readHostsFile } from './hosts-file.js';
 
 /** Covers both tries of a query, the second of which waits twice as long. */
 export const LONGEST_LOOKUP_MS = 10_000;
-/**
- * How long one of a name's addresses may stay silent while others remain. Node gives it up for good after
- * 250 ms by default, which is less than a round trip to the other side of the world.
- */
-export const ADDRESS_TIMEOUT_MS = 2000;
 const LONGEST_TTL_MS = 30_000;
 /** Some name servers never answer for one family. The other's addresses wait this long for it (RFC 8305). */
 const OTHER_FAMILY_MS = 50;

@@ -1,13 +1,12 @@
 import { connect, isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { ISocketFactory } from 'kafkajs';
+import { ADDRESS_TIMEOUT_MS } from '#domain/address-timeout.js';
 
 /** The longest that a broker is asked to hold an answer back: for a group to form, or for its replicas. */
 export const BROKER_WAIT_MS = 10_000;
 export const SILENCE_LIMIT_MS = BROKER_WAIT_MS + 2000;
 const KEEP_ALIVE_MS = 30_000;
-/** For each of a name's addresses but the last. Node's 250 ms would never reach a distant broker. */
-const ADDRESS_TIMEOUT_MS = 2000;
 
 /** Sockets that close when a request gets no answer. kafkajs would retry on a silent connection for ever. */
 export const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) => {

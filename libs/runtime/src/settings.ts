@@ -1,6 +1,7 @@
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { durationSchema, toMilliseconds } from '#domain/duration.js';
+import { wholeNumberSchema } from '#domain/whole-number.js';
 import { checkCertificateFiles } from './database-settings.js';
 import { checkKafkaSecurity, kafkaSecurityShape } from './kafka-settings.js';
 import { DEFAULT_MAIL_SENDER, mailSenderSchema, smtpUrlSchema } from './mail-settings.js';
@@ -14,11 +15,6 @@ const commaList = <Item extends z.ZodType<unknown, string>>(item: Item) =>
     .string()
     .transform((text) => text.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item).min(1, 'must not be empty'));
-
-const wholeNumber = (least: number, most: number) => {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error });
-};
 
 const hostAndPort = z.string().regex(/^[^\s/]+:\d{1,5}$/, 'must be host:port pairs, separated by commas');
 
@@ -73,7 +69,7 @@ export const settingsSchema = z.object({
     .optional()
     .describe('The page of yours that alerts link to. It may hold `{workspaceId}` and `{endpointId}`.'),
   HOST: z.string().default('127.0.0.1').describe('The address that the process listens on.'),
-  PORT: wholeNumber(0, 65_535)
+  PORT: wholeNumberSchema(0, 65_535)
     .optional()
     .describe('The port that the process listens on: 3000 for the API, 3001 for a dispatcher.'),
   HOOKRAIL_PUBLIC_URL: publicUrlSchema
@@ -91,7 +87,7 @@ export const settingsSchema = z.object({
   HOOKRAIL_PORTAL_FRAME_ORIGINS: commaList(frameOriginSchema)
     .default([])
     .describe('Origins that may show the portal in a frame, separated by commas.'),
-  HOOKRAIL_API_RATE_LIMIT: wholeNumber(1, 1_000_000)
+  HOOKRAIL_API_RATE_LIMIT: wholeNumberSchema(1, 1_000_000)
     .default(100)
     .describe("The most calls a second that one workspace's keys and portal sessions may make."),
   HOOKRAIL_TOPIC_PREFIX: z
@@ -99,12 +95,12 @@ export const settingsSchema = z.object({
     .regex(/^[\w.-]{1,200}$/, 'may hold only letters, digits, ".", "_" and "-"')
     .default('hookrail')
     .describe('Prefixes topics and consumer groups.'),
-  HOOKRAIL_PARTITIONS: wholeNumber(1, 1000)
+  HOOKRAIL_PARTITIONS: wholeNumberSchema(1, 1000)
     .default(6)
     .describe(
       'Partitions of the events and deliveries topics: the most dispatchers that can share the work.',
     ),
-  HOOKRAIL_REPLICATION_FACTOR: wholeNumber(1, 9)
+  HOOKRAIL_REPLICATION_FACTOR: wholeNumberSchema(1, 9)
     .optional()
     .describe('Replicas of each new topic: 3, or as many as there are brokers.'),
   HOOKRAIL_ALLOWED_NETWORKS: commaList(network)
@@ -123,7 +119,7 @@ export const settingsSchema = z.object({
     .transform((prefix) => prefix.replace(/-?$/, '-'))
     .prefault('webhook-')
     .describe('Starts the names of the `event-id`, `event-type`, `attempt` and `test` headers.'),
-  HOOKRAIL_MAX_SOCKETS: wholeNumber(8, 100_000)
+  HOOKRAIL_MAX_SOCKETS: wholeNumberSchema(8, 100_000)
     .default(4096)
     .describe('The most requests that one dispatcher keeps open.'),
   HOOKRAIL_BODY_RETENTION: retention('7d').describe('How long request and response bodies are kept.'),

@@ -1,6 +1,7 @@
 import { LessThan, MoreThanOrEqual, type SelectQueryBuilder } from 'typeorm';
 import { z } from 'zod';
-import { idSchema, queryCountSchema } from './schemas.js';
+import { wholeNumberSchema } from '#domain/whole-number.js';
+import { idSchema } from './schemas.js';
 
 const LATEST_TIME_MS = Date.parse('9999-12-31');
 
@@ -15,7 +16,7 @@ type Place = readonly [createdAtMs: number, ...tieBreakers: (string | number)[]]
 export const pageSchema = <Row extends z.ZodType>(row: Row) =>
   z.object({ data: z.array(row), nextCursor: z.string().nullable() });
 
-export const limitSchema = queryCountSchema(250).default(50);
+export const limitSchema = wholeNumberSchema(1, 250).default(50);
 
 /** The `limit` and `cursor` of a list whose ties are broken by these values. */
 export function pageQuerySchema<TieBreakers extends z.ZodType[]>(...tieBreakers: TieBreakers) {

@@ -36,12 +36,6 @@ export const queryTimeSchema = z
 /** Of a list that can be narrowed by creation time. `until` is not included. */
 export const periodFields = { since: queryTimeSchema.optional(), until: queryTimeSchema.optional() };
 
-/** A whole number in a query, from 1 to `most`. */
-export function queryCountSchema(most: number) {
-  const fault = `must be a whole number from 1 to ${most}`;
-  return z.coerce.number(fault).int(fault).min(1, fault).max(most, fault);
-}
-
 export const anyCaseOf = <const Words extends readonly string[]>(words: Words) =>
   z.preprocess((word) => (typeof word === 'string' ? word.trim().toUpperCase() : word), z.enum(words));
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { endpointStatuses } from '#domain/states.js';
+import { wholeNumberSchema } from '#domain/whole-number.js';
 import { limitSchema } from '../http/paging.js';
-import { queryCountSchema, timeSchema } from '../http/schemas.js';
+import { timeSchema } from '../http/schemas.js';
 import { sendingSchema } from '../sending/sending.schemas.js';
 import { outcomesSchema } from '../stats/stats.schemas.js';
 
@@ -52,7 +53,7 @@ export type OverviewResponse = z.output<typeof overviewResponseSchema>;
 
 export const worstEndpointsQuerySchema = z.object({
   limit: limitSchema,
-  hours: queryCountSchema(24)
+  hours: wholeNumberSchema(1, 24)
     .default(1)
     .describe('How many whole hours to look back, besides the present one.'),
 });

@@ -3,8 +3,9 @@ import { rejectionReasons } from '#domain/event.js';
 import { instantSchema } from '#domain/names.js';
 import { definitionNameSchema } from '#domain/names.js';
 import { mappingSchema } from '#domain/sources/mapping.js';
+import { wholeNumberSchema } from '#domain/whole-number.js';
 import { pageQuerySchema } from '../http/paging.js';
-import { bodyOf, queryCountSchema, timeSchema, timestampFields } from '../http/schemas.js';
+import { bodyOf, timeSchema, timestampFields } from '../http/schemas.js';
 
 const definitionSchema = z.strictObject({
   topic: z.string().regex(/^[\w.-]{1,249}$/, 'must be the name of a Kafka topic'),
@@ -32,7 +33,7 @@ export type SourceQuery = z.output<typeof sourceQuerySchema>;
 
 export const dryRunSchema = bodyOf(sourceResponseSchema, definitionSchema.partial());
 
-export const dryRunQuerySchema = z.object({ limit: queryCountSchema(50).default(10) });
+export const dryRunQuerySchema = z.object({ limit: wholeNumberSchema(1, 50).default(10) });
 
 const readingSchema = z.object({
   partition: z.int(),

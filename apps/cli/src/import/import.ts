@@ -1,7 +1,7 @@
 import type { DataSource } from 'typeorm';
 import { migrationDataSource } from '#database/data-source.js';
 import type { Queryable } from '#database/database.js';
-import { isMissingTable } from '#database/sql-errors.js';
+import { assertMigrated } from '#database/schema-version.js';
 import {
   applyImport,
   importFaults,
@@ -57,11 +57,10 @@ export async function importCommand(argument: string | undefined, isDryRun: bool
 async function connect(dataSource: DataSource): Promise<DataSource> {
   try {
     await dataSource.initialize();
-    await dataSource.query('select from hookrail.endpoints limit 0');
+    await dataSource.transaction(async (transaction) => assertMigrated(await connectionOf(transaction)));
     return dataSource;
   } catch (error) {
-    const fix = isMissingTable(error) ? '; run `hookrail migrate`' : '';
-    throw new UserError(`Cannot use DATABASE_URL (${describeError(error).message})${fix}`);
+    throw new UserError(`Cannot use DATABASE_URL (${describeError(error).message})`);
   }
 }
 
