@@ -16,15 +16,29 @@ const create = (options: CallOptions) => call('POST', '/endpoints', options);
 const endpointsOf = async ({ workspace }: CallOptions) => (await ok('GET', '/endpoints', { workspace })).data;
 const rowsOf = ({ workspace }: CallOptions) =>
   stack.sql(
-    `select answer, extract(epoch from expires_at - now())::int as seconds
+    `select answer, extract(epoch from expires_at - now())::int as seconds, held_until < now() + '1 min' as "isBrief"
      from hookrail.idempotent_calls where workspace_id = $1`,
     [workspace],
   );
-const expire = ({ workspace }: CallOptions) =>
-  stack.sql(
-    'update hookrail.idempotent_calls set expires_at = now() - interval $$1s$$ where workspace_id = $1',
-    [workspace],
+const letPass =
+  (column: string) =>
+  ({ workspace }: CallOptions) =>
+    stack.sql(
+      `update hookrail.idempotent_calls set ${column} = now() - interval '1s' where workspace_id = $1`,
+      [workspace],
+    );
+const [expire, endHold] = [letPass('expires_at'), letPass('held_until')];
+
+/** Runs a call while no answer can be stored, as when the database fails just after the work. */
+async function withoutStoring(send: () => ReturnType<typeof call>) {
+  await stack.sql(
+    'alter table hookrail.idempotent_calls add constraint refuse check (answer is null) not valid',
   );
+  const { status } = await send().finally(() =>
+    stack.sql('alter table hookrail.idempotent_calls drop constraint refuse'),
+  );
+  expect(status).toBe(500);
+}
 
 async function startAnotherApi() {
   const server = await stack.start(['api']);
@@ -127,10 +141,108 @@ it('frees the key within a minute of a crash', async () => {
   await other.server.kill();
   await Promise.all([lost, held.release()]);
 
-  expect((await rowsOf(creation))[0].seconds).toBeLessThanOrEqual(60);
-  await expire(creation);
+  expect(await rowsOf(creation)).toMatchObject([{ isBrief: true }]);
+  await endHold(creation);
   expect((await create(creation)).status).toBe(201);
   expect(await endpointsOf(creation)).toHaveLength(1);
+});
+
+it('rolls back a request that outlived its claim, once a repeat has taken over', async () => {
+  const creation = await newCreation();
+  const held = await holdWorkspace(stack, creation.workspace);
+  const slow = create(creation);
+  await held.waitForRequest();
+  await endHold(creation);
+  const repeat = create(creation);
+  await held.waitForRequest(2);
+  await held.release();
+
+  expectProblem(await slow, 409, 'IDEMPOTENCY_KEY_IN_USE');
+  expect(await endpointsOf(creation)).toMatchObject([{ id: (await repeat).body.id }]);
+});
+
+it.each([
+  ['/endpoints', { url }, 'select id from hookrail.endpoints'],
+  ['/endpoints/ENDPOINT/regenerate-secret', {}, 'select credentials from hookrail.endpoints'],
+  ['/endpoints/ENDPOINT/test', {}, 'select event_seq from hookrail.event_bodies'],
+  ['/endpoints/ENDPOINT/recover', {}, 'select id from hookrail.jobs'],
+  ['/endpoints/ENDPOINT/replay', {}, 'select id from hookrail.jobs'],
+  ['/endpoints/ENDPOINT/enable', { catchUp: true }, 'select id from hookrail.jobs'],
+  [
+    '/deliveries/DELIVERY/resend',
+    {},
+    `select id from hookrail.open_deliveries where resend_count > 0
+     union all select id from hookrail.finished_deliveries, generate_series(1, resend_count)`,
+  ],
+  ['/workspaces/WORKSPACE/api-keys', { scopes: ['webhooks:read'] }, 'select id from hookrail.api_keys'],
+  [
+    '/workspaces/WORKSPACE/portal-sessions',
+    { scopes: ['webhooks:read'] },
+    'select id from hookrail.portal_sessions',
+  ],
+  ['/operator-keys', { name: 'Once', scope: 'read' }, 'select id from hookrail.operator_keys'],
+])('does the work of POST %s with its answer or not at all', async (route, body, query) => {
+  const endpoint = await stack.endpoint();
+  const { workspace } = endpoint;
+  const delivery = await stack.delivery(endpoint, await stack.publish(endpoint), 'SUCCEEDED');
+  const path = route
+    .replace('ENDPOINT', endpoint.id)
+    .replace('DELIVERY', delivery.id)
+    .replace('WORKSPACE', workspace);
+  const options = { workspace, headers: newKey(), body };
+  const send = () => call('POST', path, options);
+  const work = () => stack.sql(`${query} order by 1`);
+  const before = await work();
+
+  await withoutStoring(send);
+  expect(await work()).toEqual(before);
+
+  const first = await send();
+  const after = await work();
+  const repeat = await send();
+  expect(after).not.toEqual(before);
+  expect([repeat.status, repeat.text, await work()]).toEqual([first.status, first.text, after]);
+});
+
+it('gives events the same ids when a call is repeated after it failed past Kafka', async () => {
+  const endpoint = await stack.endpoint();
+  const event = { workspace: endpoint.workspace, type: TYPE, data: {} };
+  const options = { headers: newKey(), body: [event, event] };
+
+  await withoutStoring(() => call('POST', '/events', options));
+  const arrived = (await endpoint.receiver.waitForCount(2)).map(({ headers }) => headers['webhook-event-id']);
+  const { ids } = await ok('POST', '/events', options);
+
+  expect(new Set(ids).size).toBe(2);
+  expect(new Set(ids)).toEqual(new Set(arrived));
+});
+
+it('shows nothing of an erased event when a call is repeated', async () => {
+  const endpoint = await stack.endpoint();
+  const { workspace } = endpoint;
+  const data = '"private"';
+  const id = await stack.publish(endpoint, { data });
+  const delivery = await stack.delivery(endpoint, id, 'SUCCEEDED');
+  const lateId = await stack.publish(endpoint, { data, type: 'unlisted' });
+  const rejected = await until(
+    'the rejection',
+    async () => (await ok('GET', `/rejected-events?workspace=${workspace}`)).data[0],
+  );
+  await ok('PUT', '/event-types/unlisted');
+  const resending = { workspace, headers: newKey() };
+  const replaying = { headers: newKey() };
+  const callBoth = () =>
+    Promise.all([
+      call('POST', `/deliveries/${delivery.id}/resend`, resending),
+      call('POST', `/rejected-events/${rejected.id}/replay`, replaying),
+    ]);
+  expect((await callBoth()).map(({ status }) => status)).toEqual([202, 202]);
+
+  for (const event of [id, lateId]) await ok('DELETE', `/events/${event}/body`, { workspace });
+
+  const [resent, replayed] = await callBoth();
+  expect([resent.status, replayed.status]).toEqual([202, 409]);
+  expect(resent.text).not.toMatch(/private|Body/);
 });
 
 it('purges expired answers alone', async () => {
@@ -150,20 +262,13 @@ it("erases a workspace's answers with it, those given to the operator too", asyn
   const before = await count();
   const creation = await newCreation();
   const { workspace } = creation;
-  await stack.publish(creation, { type: 'late' });
-  const rejected = await until(
-    'the rejection',
-    async () => (await ok('GET', `/rejected-events?workspace=${workspace}`)).data[0],
-  );
-  await ok('PUT', '/event-types/late');
 
   await create(creation);
   await ok('POST', `/workspaces/${workspace}/api-keys`, {
     headers: newKey(),
     body: { scopes: ['webhooks:read'] },
   });
-  await ok('POST', `/rejected-events/${rejected.id}/replay`, { headers: newKey() });
-  expect(await count()).toBe(before + 3);
+  expect(await count()).toBe(before + 2);
 
   await ok('DELETE', `/workspaces/${workspace}`);
   expect(await count()).toBe(before);

@@ -9,6 +9,9 @@ export interface Dump {
   held: { encryptionKey: string; workspaceKey: string; secret: string; jobId: string };
 }
 
+/** Of every event in a dump. */
+export const DATA = '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }';
+
 /** These stand in a dump for the topic prefix and the receiver's address, which differ in each run. */
 export const PREFIX = 'PREFIX';
 export const RECEIVER = 'http://receiver.invalid';

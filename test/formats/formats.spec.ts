@@ -19,9 +19,7 @@ import { freshSettings, startStack, TYPE } from '../support/stack.js';
 import { readTopic } from '../support/topics.js';
 import { until } from '../support/until.js';
 import { dataOf, verify } from '../support/verify.js';
-import { loadDump, PREFIX, RECEIVER } from './dump.js';
-
-const DATA = '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }';
+import { DATA, loadDump, PREFIX, RECEIVER } from './dump.js';
 
 async function query(url: string, sql: string) {
   const client = new pg.Client(url);

@@ -14,11 +14,10 @@ import { openServiceDatabase } from '../support/outbox.js';
 import { startStack, TYPE, type Stack } from '../support/stack.js';
 import { readTopic } from '../support/topics.js';
 import { until } from '../support/until.js';
-import { PREFIX, RECEIVER, saveDump, type Dump } from './dump.js';
+import { DATA, PREFIX, RECEIVER, saveDump, type Dump } from './dump.js';
 
 const workspace = 'acme';
 const secret = 'whsec_b25seS1mb3ItdGhlLWR1bXAtdGVzdA==';
-const data = '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }';
 const replies = { failed: 500, retrying: 500, ordered: 500, disabled: 410 };
 const policy = { waits: ['1h'], jitter: 0, timeout: '10s' };
 
@@ -30,7 +29,7 @@ async function fill(stack: Stack) {
   );
   const put = (path: string, body: object) => stack.ok('PUT', path, { body });
   const publish = (name: string, id = name, more = {}) =>
-    stack.publish({ workspace }, { id, type: `to.${name}`, data, ...more });
+    stack.publish({ workspace }, { id, type: `to.${name}`, data: DATA, ...more });
   async function endpoint(name: string, fields = {}) {
     await put(`/event-types/to.${name}`, { example: { name } });
     const body = { url: new URL(name, receiver.url).href, secret, eventTypes: [`to.${name}`], ...fields };
@@ -80,7 +79,7 @@ async function fill(stack: Stack) {
   async function leaveWork() {
     await publish('succeeded', 'unread');
     await execa('kcat', ['-P', '-b', stack.env.KAFKA_BROKERS, '-t', billing], {
-      input: `{"id":"unread-in-source","data":${data}}\n`,
+      input: `{"id":"unread-in-source","data":${DATA}}\n`,
     });
     await act(succeeded, 'test');
     await patch(succeeded, { description: 'Changed once' });
@@ -94,7 +93,7 @@ async function commitToOutbox({ env }: Stack) {
   const dataSource = await openServiceDatabase(env.DATABASE_URL, 'public');
   const module = HookrailOutboxModule.forRoot({ dataSource, brokers: env.KAFKA_BROKERS, relay: false });
   const app = await NestFactory.createApplicationContext(module, { logger: false });
-  const event = { id: 'in-outbox', workspace, type: 'to.succeeded', data: rawJson(data) };
+  const event = { id: 'in-outbox', workspace, type: 'to.succeeded', data: rawJson(DATA) };
   await dataSource.transaction((transaction) => app.get(HookrailOutbox).publish(transaction, event));
   await app.close();
   await dataSource.destroy();

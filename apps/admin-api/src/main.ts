@@ -12,7 +12,7 @@ import { Authenticator } from './auth/authenticator.js';
 import { API_BASE, createAdapter } from './http/adapter.js';
 import { readBodiesAsBytes } from './http/body-bytes.js';
 import { measureRequests } from './http/request-metrics.js';
-import { keepAnswers } from './idempotency/idempotency.guard.js';
+import { releaseClaims } from './idempotency/idempotency.guard.js';
 import { IdempotentCalls } from './idempotency/idempotent-calls.js';
 import { serveReference } from './openapi/reference.js';
 import { readLogo } from './portal/logo.js';
@@ -32,7 +32,7 @@ export async function startAdminApi(settings: Settings): Promise<Service> {
   exposeQueueMetrics(app.get(Database));
   exposeLagMetrics(app.get(Cluster));
   readBodiesAsBytes(fastify, (request) => authenticator.requireOperator(request));
-  keepAnswers(fastify, app.get(IdempotentCalls));
+  releaseClaims(fastify, app.get(IdempotentCalls));
   settleAuditEntries(fastify, app.get(AuditLog));
   serveReference(app);
   servePortal(fastify, settings, logo);

@@ -1,12 +1,18 @@
 import { createHash, hash, randomUUID } from 'node:crypto';
 
+const HASH_LENGTH = 21;
+
 // Ids start with a time, so that new ones fall at the end of an index.
 const timePart = (ms: number) => Math.max(0, Math.floor(ms)).toString(16).padStart(11, '0');
-const hashPart = (text: string) => hash('sha256', text).slice(0, 21);
+const hashPart = (text: string) => hash('sha256', text).slice(0, HASH_LENGTH);
 
 export function newId(prefix: string, nowMs = Date.now()): string {
   return `${prefix}_${timePart(nowMs)}${hashPart(randomUUID())}`;
 }
+
+/** One of a series of ids that is the same whenever it is made from `seed`, an id by `newId`. */
+export const derivedId = (seed: string, index: number): string =>
+  seed.slice(0, -HASH_LENGTH) + hashPart(`${seed} ${index}`);
 
 /** The same again when a restored database routes the same record, so receivers can still deduplicate. */
 export function deliveryId(recordTimeMs: number, eventId: string, endpointId: string): string {
@@ -41,7 +47,7 @@ export function recordId(
   const digest = createHash('sha256')
     .update(`${source ? `${source}/` : ''}${topic} ${partition} ${offset} `)
     .update(value ?? '');
-  return `${prefix}_${timePart(timestamp)}${digest.digest('hex').slice(0, 21)}`;
+  return `${prefix}_${timePart(timestamp)}${digest.digest('hex').slice(0, HASH_LENGTH)}`;
 }
 
 /** Tells a repeat of an event from another event under the same id, also after its body is erased. */

@@ -368,29 +368,14 @@ CREATE TABLE hookrail.event_bodies (
 )
 PARTITION BY RANGE (created_at);
 ALTER TABLE ONLY hookrail.event_bodies ALTER COLUMN data SET COMPRESSION lz4;
-CREATE TABLE hookrail.event_bodies_2027010413 (
-    event_seq bigint NOT NULL,
-    created_at timestamp(3) with time zone NOT NULL,
-    occurred_at timestamp(3) with time zone NOT NULL,
-    data text NOT NULL,
-    traceparent text
-);
-ALTER TABLE ONLY hookrail.event_bodies_2027010413 ALTER COLUMN data SET COMPRESSION lz4;
-CREATE TABLE hookrail.event_bodies_2027010414 (
-    event_seq bigint NOT NULL,
-    created_at timestamp(3) with time zone NOT NULL,
-    occurred_at timestamp(3) with time zone NOT NULL,
-    data text NOT NULL,
-    traceparent text
-);
-ALTER TABLE ONLY hookrail.event_bodies_2027010414 ALTER COLUMN data SET COMPRESSION lz4;
 CREATE TABLE hookrail.event_bodies_2027010415 (
     event_seq bigint NOT NULL,
     created_at timestamp(3) with time zone NOT NULL,
     occurred_at timestamp(3) with time zone NOT NULL,
     data text NOT NULL,
     traceparent text
-);
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
 ALTER TABLE ONLY hookrail.event_bodies_2027010415 ALTER COLUMN data SET COMPRESSION lz4;
 CREATE TABLE hookrail.event_bodies_2027010416 (
     event_seq bigint NOT NULL,
@@ -398,8 +383,27 @@ CREATE TABLE hookrail.event_bodies_2027010416 (
     occurred_at timestamp(3) with time zone NOT NULL,
     data text NOT NULL,
     traceparent text
-);
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
 ALTER TABLE ONLY hookrail.event_bodies_2027010416 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010417 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
+ALTER TABLE ONLY hookrail.event_bodies_2027010417 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010418 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
+ALTER TABLE ONLY hookrail.event_bodies_2027010418 ALTER COLUMN data SET COMPRESSION lz4;
 CREATE TABLE hookrail.event_bodies_default (
     event_seq bigint NOT NULL,
     created_at timestamp(3) with time zone NOT NULL,
@@ -559,6 +563,8 @@ CREATE TABLE hookrail.idempotent_calls (
     workspace_id text COLLATE pg_catalog."C",
     request_digest text NOT NULL,
     claim uuid NOT NULL,
+    held_until timestamp(3) with time zone DEFAULT now() NOT NULL,
+    seed text,
     answer bytea,
     expires_at timestamp(3) with time zone NOT NULL
 );
@@ -680,30 +686,34 @@ CREATE TABLE hookrail.response_bodies (
     body text NOT NULL
 )
 PARTITION BY RANGE (created_at);
-CREATE TABLE hookrail.response_bodies_2027010413 (
-    created_at timestamp(3) with time zone NOT NULL,
-    number integer NOT NULL,
-    delivery_id text NOT NULL COLLATE pg_catalog."C",
-    body text NOT NULL
-);
-CREATE TABLE hookrail.response_bodies_2027010414 (
-    created_at timestamp(3) with time zone NOT NULL,
-    number integer NOT NULL,
-    delivery_id text NOT NULL COLLATE pg_catalog."C",
-    body text NOT NULL
-);
 CREATE TABLE hookrail.response_bodies_2027010415 (
     created_at timestamp(3) with time zone NOT NULL,
     number integer NOT NULL,
     delivery_id text NOT NULL COLLATE pg_catalog."C",
     body text NOT NULL
-);
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
 CREATE TABLE hookrail.response_bodies_2027010416 (
     created_at timestamp(3) with time zone NOT NULL,
     number integer NOT NULL,
     delivery_id text NOT NULL COLLATE pg_catalog."C",
     body text NOT NULL
-);
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
+CREATE TABLE hookrail.response_bodies_2027010417 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
+CREATE TABLE hookrail.response_bodies_2027010418 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
 CREATE TABLE hookrail.response_bodies_default (
     created_at timestamp(3) with time zone NOT NULL,
     number integer NOT NULL,
@@ -823,144 +833,144 @@ ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010500
 ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010600 FOR VALUES FROM ('2027-01-06 00:00:00+00') TO ('2027-01-07 00:00:00+00');
 ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010700 FOR VALUES FROM ('2027-01-07 00:00:00+00') TO ('2027-01-08 00:00:00+00');
 ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_default DEFAULT;
-ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010413 FOR VALUES FROM ('2027-01-04 13:00:00+00') TO ('2027-01-04 14:00:00+00');
-ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010414 FOR VALUES FROM ('2027-01-04 14:00:00+00') TO ('2027-01-04 15:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010415 FOR VALUES FROM ('2027-01-04 15:00:00+00') TO ('2027-01-04 16:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010416 FOR VALUES FROM ('2027-01-04 16:00:00+00') TO ('2027-01-04 17:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010417 FOR VALUES FROM ('2027-01-04 17:00:00+00') TO ('2027-01-04 18:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010418 FOR VALUES FROM ('2027-01-04 18:00:00+00') TO ('2027-01-04 19:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_default DEFAULT;
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010400 FOR VALUES FROM ('2027-01-04 00:00:00+00') TO ('2027-01-05 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010500 FOR VALUES FROM ('2027-01-05 00:00:00+00') TO ('2027-01-06 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010600 FOR VALUES FROM ('2027-01-06 00:00:00+00') TO ('2027-01-07 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010700 FOR VALUES FROM ('2027-01-07 00:00:00+00') TO ('2027-01-08 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_default DEFAULT;
-ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010413 FOR VALUES FROM ('2027-01-04 13:00:00+00') TO ('2027-01-04 14:00:00+00');
-ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010414 FOR VALUES FROM ('2027-01-04 14:00:00+00') TO ('2027-01-04 15:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010415 FOR VALUES FROM ('2027-01-04 15:00:00+00') TO ('2027-01-04 16:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010416 FOR VALUES FROM ('2027-01-04 16:00:00+00') TO ('2027-01-04 17:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010417 FOR VALUES FROM ('2027-01-04 17:00:00+00') TO ('2027-01-04 18:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010418 FOR VALUES FROM ('2027-01-04 18:00:00+00') TO ('2027-01-04 19:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_default DEFAULT;
 ALTER TABLE ONLY hookrail.schema_versions ALTER COLUMN id SET DEFAULT nextval('hookrail.schema_versions_id_seq'::regclass);
 ALTER TABLE ONLY public.migrations ALTER COLUMN id SET DEFAULT nextval('public.migrations_id_seq'::regclass);
-INSERT INTO hookrail.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', 'exhausted', 'http://receiver.invalid/failed', '2027-01-04 13:39:01.921+00', 'The receiver answered 500', 1, '2027-01-04 13:39:01.924+00', '2027-01-04 13:39:01.923+00', 'e5e662c5-0579-4e2f-b19c-8fbd4db41278', 0, NULL, 0, NULL, NULL);
-INSERT INTO hookrail.api_keys VALUES ('key_1a2e0ecbf764a37bba8fcc02c2d4bc3c', 'acme', '246ab6b73bb6a112cfd7cb9b95d4b2550043b31e972f2c295afeadfb383e74aa', 'Z0Dg', '', '{webhooks:manage}', '2027-01-04 13:39:01.623+00');
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.919+00', 1, 2, 500, 'whd_1a2e0ecc08e64296e3dc681f2b22bf99', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.149+00', 1, 1, 410, 'whd_1a2e0ecc1756141df9340bca93ca7c19', '{}', '', 'HTTP_STATUS', 'The receiver answered 410', NULL);
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:02.271+00', '2027-01-04 13:39:02.275+00', 1, 1, 500, 'whd_1a2e0ecc1f69577c695ea132a30f0f51', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 13:39:02.332+00', '2027-01-04 13:39:02.342+00', 1, 2, 500, 'whd_1a2e0ecc2336991390fb9b977c74a945', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 13:39:00.455+00', 'root', 'root', 'root', NULL, 'putEventType', '{payment.paid}', '{description,example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (2, '2027-01-04 13:39:01.557+00', 'root', 'root', 'root', NULL, 'deleteEventType', '{payment.paid}', '{}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (3, '2027-01-04 13:39:01.566+00', 'root', 'root', 'root', NULL, 'putPolicy', '{soon}', '{waits,jitter,timeout}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (4, '2027-01-04 13:39:01.578+00', 'root', 'root', 'root', NULL, 'putPolicy', '{once}', '{waits,jitter,timeout}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (5, '2027-01-04 13:39:01.586+00', 'root', 'root', 'root', NULL, 'putPolicy', '{gone}', '{waits,jitter,timeout,disableOnGone,alerts}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (6, '2027-01-04 13:39:01.595+00', 'root', 'root', 'root', NULL, 'putSignatureProfile', '{plain}', '{header}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (7, '2027-01-04 13:39:01.606+00', 'root', 'root', 'root', 'acme', 'putWorkspace', '{acme}', '{name,members,policy}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (8, '2027-01-04 13:39:01.62+00', 'root', 'root', 'root', 'acme', 'createApiKey', '{acme,key_1a2e0ecbf764a37bba8fcc02c2d4bc3c}', '{scopes}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (9, '2027-01-04 13:39:01.679+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.succeeded}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (10, '2027-01-04 13:39:01.688+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecbfbd1fe526551e8feabfd29a9}', '{url,secret,eventTypes,headers,signatureProfile}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (11, '2027-01-04 13:39:01.707+00', 'root', 'root', 'root', NULL, 'putSource', '{billing}', '{topic,id,type,workspace,data}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (12, '2027-01-04 13:39:01.871+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.failed}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (13, '2027-01-04 13:39:01.884+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc07fcaa67a46a7ea350c9027c}', '{url,secret,eventTypes,policy}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (14, '2027-01-04 13:39:01.957+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.cancelled}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (15, '2027-01-04 13:39:01.975+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc0d8dfa18524d8b71502b8440}', '{url,secret,eventTypes,status}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (16, '2027-01-04 13:39:02.04+00', 'root', 'root', 'root', 'acme', 'deleteEndpoint', '{whe_1a2e0ecc0d8dfa18524d8b71502b8440}', '{}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (17, '2027-01-04 13:39:02.05+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.paused}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (18, '2027-01-04 13:39:02.056+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc129361a0b7f4de750e6bca64}', '{url,secret,eventTypes,status}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (19, '2027-01-04 13:39:02.112+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.disabled}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (20, '2027-01-04 13:39:02.121+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc16b3ffd0d9d993aac99b8f12}', '{url,secret,eventTypes,policy}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (21, '2027-01-04 13:39:02.246+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.retrying}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (22, '2027-01-04 13:39:02.253+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc1ee031ba94f13a5dec1b8117}', '{url,secret,eventTypes}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (23, '2027-01-04 13:39:02.307+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.ordered}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (24, '2027-01-04 13:39:02.315+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc22cfb28c6da11389eee17f0c}', '{url,secret,eventTypes,ordered}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (25, '2027-01-04 13:39:02.385+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.sending}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (26, '2027-01-04 13:39:02.393+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e0ecc27a107dc3c5588ef1fd0589d}', '{url,secret,eventTypes}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (27, '2027-01-04 13:39:02.491+00', 'root', 'root', 'root', 'acme', 'testEndpoint', '{whe_1a2e0ecbfbd1fe526551e8feabfd29a9,whd_1a2e0ecc2dc7252afb37104372875ec6}', '{}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (28, '2027-01-04 13:39:02.508+00', 'root', 'root', 'root', 'acme', 'updateEndpoint', '{whe_1a2e0ecbfbd1fe526551e8feabfd29a9}', '{description}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (29, '2027-01-04 13:39:02.565+00', 'root', 'root', 'root', 'acme', 'enableEndpoint', '{whe_1a2e0ecc16b3ffd0d9d993aac99b8f12}', '{catchUp}', true);
-INSERT INTO hookrail.delivery_partitions VALUES (0, 1799069941478411);
-INSERT INTO hookrail.delivery_partitions VALUES (1, 1799069941478422);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecbfbd1fe526551e8feabfd29a9', '2027-01-04 13:39:01.81+00', NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc07fcaa67a46a7ea350c9027c', NULL, NULL, '2027-01-04 13:39:01.921+00', 1799069941921, NULL, '2027-01-04 13:39:01.924+00', NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc0d8dfa18524d8b71502b8440', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc129361a0b7f4de750e6bca64', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc1ee031ba94f13a5dec1b8117', NULL, NULL, '2027-01-04 13:39:02.276+00', 1799069942276, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc22cfb28c6da11389eee17f0c', NULL, NULL, '2027-01-04 13:39:02.344+00', 1799069942344, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc27a107dc3c5588ef1fd0589d', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', NULL, '2027-01-04 13:39:02.566+00', '2027-01-04 13:39:02.15+00', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 13:00:00+00', 1, 0, 0, 9, 9, DEFAULT, 'whe_1a2e0ecbfbd1fe526551e8feabfd29a9', '{0,1,0,0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 13:00:00+00', 0, 1, 1, 2, 2, DEFAULT, 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 13:00:00+00', 0, 1, 0, 1, 1, DEFAULT, 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc07fcaa67a46a7ea350c9027c', 'acme', 'http://receiver.invalid/failed', '', '{to.failed}', '\xba494461ccdf4fd8d9c51df57c190f14164dfd3ff7cbe2f1273afaa74a05fb958d8ea94b7470261823285ba13ec231648ac5e990b71b74dd6ef20b8ca4a0f906d835a69070c0edbe241d45e8d939f7ca97f8f5a8f12a04970b3de80e0c519ba8', 'ACTIVE', 'once', '{}', DEFAULT, '2027-01-04 13:39:01.888+00', '2027-01-04 13:39:01.888+00', NULL, 0, 1799069941894340, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc0d8dfa18524d8b71502b8440', 'acme', 'http://receiver.invalid/cancelled', '', '{to.cancelled}', '\x', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 13:39:01.977+00', '2027-01-04 13:39:02.041+00', '2027-01-04 13:39:02.041+00', 1, 1799069942043245, 1, '2027-01-04 13:39:02.041+00', '2027-01-04 13:39:02.041+00', '2027-01-04 13:39:01.977+00', 0, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc129361a0b7f4de750e6bca64', 'acme', 'http://receiver.invalid/paused', '', '{to.paused}', '\xba494461306897c7b9ec6578c934fdd4ae2f694715f62083689b337815e50ba34f54100b7b67e6b059419b825eef0959b7d3c431d7bceb1976701b9bf1f464c9d3da8c11667458a72b7f3e4c0b91d18f2db27901441dae4b0bff60d5ed6b1361', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 13:39:02.057+00', '2027-01-04 13:39:02.057+00', NULL, 0, 1799069942059024, 0, NULL, NULL, '2027-01-04 13:39:02.057+00', 0, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc1ee031ba94f13a5dec1b8117', 'acme', 'http://receiver.invalid/retrying', '', '{to.retrying}', '\xba494461536c2ba9d79af03a64236e9c6926ed57f743f61d68da1229c629d546e25e72ad625d5127c4acc264751c2480e54ffcf706fff44900cb61d58967d172d7fa3d789b7b63c35dc3a35a5ce23593bd89f82f483a76299101a730c3087e81', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 13:39:02.255+00', '2027-01-04 13:39:02.255+00', NULL, 0, 1799069942257059, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'acme', 'http://receiver.invalid/ordered', '', '{to.ordered}', '\xba4944615cc672e5bd5379b5daf4a670fb6e7b8747e963e71c075b8763b3c6ab084d3c6594d6f5bf9571d495bd34e0575deedef163d77d6156f69e37e45ca5a9ce41d2fd3971557c4454abbdad2d1079b1310b9394efb506dbc2bc4c184a99e8', 'ACTIVE', NULL, '{"ordered": true}', DEFAULT, '2027-01-04 13:39:02.317+00', '2027-01-04 13:39:02.317+00', NULL, 1, 1799069942318043, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc27a107dc3c5588ef1fd0589d', 'acme', 'http://receiver.invalid/sending', '', '{to.sending}', '\xba494461c394092158d38da9f41926bcbbda84084f63c6208c71183cd99d2171493efa5705cc87592c9fc124f96dfd5d476eec5576eb2478b5aad8e3a0b88ea0154dd2005e7c6d8c7473cc4893077c47beeeaa9dd8d1fd6b86a85d972ff4b25e', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 13:39:02.395+00', '2027-01-04 13:39:02.395+00', NULL, 0, 1799069942397152, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecbfbd1fe526551e8feabfd29a9', 'acme', 'http://receiver.invalid/succeeded', 'Changed once', '{to.succeeded}', '\xba4944616637d4c4a7559c617dc7c75e06bbba48e2c3f071f3d21a40f2786de3f85d894e5232831457037d789dae6f6e8b8ce01fe2ea0d9bf47323b97cea622695985c47b42a3fb61350d7783a01b63e718aefdad751bf66d21468136b30fe81b7e8b68443a721d1a08d67f345e8b3fa85d1e22ef480af63', 'ACTIVE', NULL, '{"signatureProfile": "plain"}', DEFAULT, '2027-01-04 13:39:01.694+00', '2027-01-04 13:39:02.519+00', NULL, 1, 1799069942522385, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', 'acme', 'http://receiver.invalid/disabled', '', '{to.disabled}', '\xba4944615b96ecb590ef92492b27a72599df36b2b9e1146ec5715aff8339953f40616d2c902b512aba7f1f1ed1f929a3572a53e1b58064f415674c88e3a3ad47f77a092e92d28262a6416068b001435b60c0679107b54d28137087123ce95622', 'ACTIVE', 'gone', '{}', DEFAULT, '2027-01-04 13:39:02.124+00', '2027-01-04 13:39:02.566+00', NULL, 1, 1799069942576388, 1, '2027-01-04 13:39:02.151+00', '2027-01-04 13:39:02.151+00', NULL, NULL, 0);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (1, '2027-01-04 13:39:01.788+00', '2027-01-04 13:39:01.765+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (2, '2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.902+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (3, '2027-01-04 13:39:01.995+00', '2027-01-04 13:39:01.987+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (4, '2027-01-04 13:39:02.075+00', '2027-01-04 13:39:02.064+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (5, '2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.133+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (6, '2027-01-04 13:39:02.182+00', '2027-01-04 13:39:02.174+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (7, '2027-01-04 13:39:02.271+00', '2027-01-04 13:39:02.262+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (8, '2027-01-04 13:39:02.332+00', '2027-01-04 13:39:02.323+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (9, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.326+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (10, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.328+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (11, '2027-01-04 13:39:02.411+00', '2027-01-04 13:39:02.403+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010413 VALUES (12, '2027-01-04 13:39:02.492+00', '2027-01-04 13:39:02.492+00', '{"name":"succeeded"}', NULL);
-INSERT INTO hookrail.event_types VALUES ('to.succeeded', '', '{"name":"succeeded"}', NULL, '2027-01-04 13:39:01.681+00', '2027-01-04 13:39:01.681+00');
-INSERT INTO hookrail.event_types VALUES ('to.failed', '', '{"name":"failed"}', NULL, '2027-01-04 13:39:01.873+00', '2027-01-04 13:39:01.873+00');
-INSERT INTO hookrail.event_types VALUES ('to.cancelled', '', '{"name":"cancelled"}', NULL, '2027-01-04 13:39:01.958+00', '2027-01-04 13:39:01.958+00');
-INSERT INTO hookrail.event_types VALUES ('to.paused', '', '{"name":"paused"}', NULL, '2027-01-04 13:39:02.051+00', '2027-01-04 13:39:02.051+00');
-INSERT INTO hookrail.event_types VALUES ('to.disabled', '', '{"name":"disabled"}', NULL, '2027-01-04 13:39:02.114+00', '2027-01-04 13:39:02.114+00');
-INSERT INTO hookrail.event_types VALUES ('to.retrying', '', '{"name":"retrying"}', NULL, '2027-01-04 13:39:02.248+00', '2027-01-04 13:39:02.248+00');
-INSERT INTO hookrail.event_types VALUES ('to.ordered', '', '{"name":"ordered"}', NULL, '2027-01-04 13:39:02.309+00', '2027-01-04 13:39:02.309+00');
-INSERT INTO hookrail.event_types VALUES ('to.sending', '', '{"name":"sending"}', NULL, '2027-01-04 13:39:02.387+00', '2027-01-04 13:39:02.387+00');
-INSERT INTO hookrail.events VALUES (1, '2027-01-04 13:39:01.788+00', '2027-01-04 13:39:01.765+00', 'acme', 'succeeded', 'to.succeeded', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (2, '2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.902+00', 'acme', 'failed', 'to.failed', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (3, '2027-01-04 13:39:01.995+00', '2027-01-04 13:39:01.987+00', 'acme', 'cancelled', 'to.cancelled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (4, '2027-01-04 13:39:02.075+00', '2027-01-04 13:39:02.064+00', 'acme', 'paused', 'to.paused', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (5, '2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.133+00', 'acme', 'disabled', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (6, '2027-01-04 13:39:02.182+00', '2027-01-04 13:39:02.174+00', 'acme', 'missed', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', '{"whe_1a2e0ecc16b3ffd0d9d993aac99b8f12":"ENDPOINT_DISABLED"}');
-INSERT INTO hookrail.events VALUES (7, '2027-01-04 13:39:02.271+00', '2027-01-04 13:39:02.262+00', 'acme', 'retrying', 'to.retrying', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (8, '2027-01-04 13:39:02.332+00', '2027-01-04 13:39:02.323+00', 'acme', 'ordered-1', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (9, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.326+00', 'acme', 'ordered-2', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (10, '2027-01-04 13:39:02.357+00', '2027-01-04 13:39:02.328+00', 'acme', 'ordered-3', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (11, '2027-01-04 13:39:02.411+00', '2027-01-04 13:39:02.403+00', 'acme', 'sending', 'to.sending', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (1, '2027-01-04 13:39:01.788+00', '2027-01-04 13:39:01.814+00', '2027-01-04 13:39:01.801+00', 9, 1, 0, 200, false, 'whd_1a2e0ecc0059614b27c7f26007affa86', 'whe_1a2e0ecbfbd1fe526551e8feabfd29a9', 'SUCCEEDED', 'succeeded', 'to.succeeded', NULL, '{}', '', NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (2, '2027-01-04 13:39:01.913+00', '2027-01-04 13:39:01.923+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e0ecc08e64296e3dc681f2b22bf99', 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', 'FAILED', 'failed', 'to.failed', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (3, '2027-01-04 13:39:01.995+00', '2027-01-04 13:39:02.041+00', NULL, NULL, 0, 0, NULL, false, 'whd_1a2e0ecc0e39ac3f98b23bff6455ab9a', 'whe_1a2e0ecc0d8dfa18524d8b71502b8440', 'CANCELLED', 'cancelled', 'to.cancelled', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (5, '2027-01-04 13:39:02.144+00', '2027-01-04 13:39:02.151+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e0ecc1756141df9340bca93ca7c19', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', 'CANCELLED', 'disabled', 'to.disabled', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.jobs VALUES ('job_1a2e0ecc329f92f0e7ae84d4bcaed82d', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', 'catchUp', false, 'RUNNING', NULL, '1970-01-01 00:00:00+00', '2027-01-04 13:39:22.569+00', NULL, '{"replayed": 0, "recovered": 0, "broughtForward": 0, "skippedBodyExpired": 0, "skippedLimitReached": 0}', '2027-01-04 13:39:02.566+00', '2027-01-04 13:39:02.569+00', NULL);
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (1, 'ntf_9d4b0821b26f4d0f9d2c6250d7271255', 'endpoint.failing', 'acme', 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', '{"deliveryId":"whd_1a2e0ecc08e64296e3dc681f2b22bf99","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T13:39:01.921Z"}', '2027-01-04 13:39:01.931+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (2, 'ntf_fa6075280bdf4d97a6e6a60f02cc6ab0', 'delivery.exhausted', 'acme', 'whe_1a2e0ecc07fcaa67a46a7ea350c9027c', '{"deliveryId":"whd_1a2e0ecc08e64296e3dc681f2b22bf99","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"attemptCount":1}', '2027-01-04 13:39:01.931+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (3, 'ntf_86db523f803247d28e30537b7e2a2215', 'endpoint.failing', 'acme', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', '{"deliveryId":"whd_1a2e0ecc1756141df9340bca93ca7c19","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T13:39:02.150Z"}', '2027-01-04 13:39:02.153+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (4, 'ntf_9c25e5904a19411680a5bf20917af0e8', 'endpoint.disabled', 'acme', 'whe_1a2e0ecc16b3ffd0d9d993aac99b8f12', '{"deliveryId":"whd_1a2e0ecc1756141df9340bca93ca7c19","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T13:39:02.150Z"}', '2027-01-04 13:39:02.153+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (5, 'ntf_e9490b8c5e8e471c884224eac941ed07', 'endpoint.failing', 'acme', 'whe_1a2e0ecc1ee031ba94f13a5dec1b8117', '{"deliveryId":"whd_1a2e0ecc1f69577c695ea132a30f0f51","eventId":"retrying","eventType":"to.retrying","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T13:39:02.276Z"}', '2027-01-04 13:39:02.278+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (6, 'ntf_451902d0df7f4b6b893960cbf87740a4', 'endpoint.failing', 'acme', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', '{"deliveryId":"whd_1a2e0ecc2336991390fb9b977c74a945","eventId":"ordered-1","eventType":"to.ordered","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T13:39:02.344Z"}', '2027-01-04 13:39:02.351+00');
-INSERT INTO hookrail.open_deliveries VALUES (4, '2027-01-04 13:39:02.075+00', '2027-01-04 13:39:02.075+00', 4, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e0ecc1302c3ce82fac5e5bb72f9c6', 'whe_1a2e0ecc129361a0b7f4de750e6bca64', 'paused', 'to.paused', NULL);
-INSERT INTO hookrail.open_deliveries VALUES (7, '2027-01-04 13:39:02.271+00', '2027-01-04 13:39:22.279+00', 7, NULL, NULL, NULL, 1799069942275, 1, 1, 0, 0, 60, false, false, false, 'whd_1a2e0ecc1f69577c695ea132a30f0f51', 'whe_1a2e0ecc1ee031ba94f13a5dec1b8117', 'retrying', 'to.retrying', NULL);
-INSERT INTO hookrail.open_deliveries VALUES (8, '2027-01-04 13:39:02.332+00', '2027-01-04 13:39:22.347+00', 8, NULL, NULL, NULL, 1799069942342, 1, 1, 0, 0, 60, false, true, false, 'whd_1a2e0ecc2336991390fb9b977c74a945', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'ordered-1', 'to.ordered', 'line');
-INSERT INTO hookrail.open_deliveries VALUES (9, '2027-01-04 13:39:02.357+00', NULL, 9, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e0ecc236fe6db8bcb2c941842f494', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'ordered-2', 'to.ordered', 'line');
-INSERT INTO hookrail.open_deliveries VALUES (10, '2027-01-04 13:39:02.357+00', NULL, 10, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e0ecc238acc8b328cff764db5bb07', 'whe_1a2e0ecc22cfb28c6da11389eee17f0c', 'ordered-3', 'to.ordered', 'line');
-INSERT INTO hookrail.open_deliveries VALUES (11, '2027-01-04 13:39:02.411+00', '2027-01-04 13:39:02.411+00', 11, 87555644833632, '2027-01-04 13:39:02.415+00', '2027-01-04 13:39:18.415+00', NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e0ecc28332f81e3a83ed2c78f9416', 'whe_1a2e0ecc27a107dc3c5588ef1fd0589d', 'sending', 'to.sending', NULL);
-INSERT INTO hookrail.open_deliveries VALUES (12, '2027-01-04 13:39:02.492+00', '2027-01-04 13:39:02.492+00', 12, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 20, true, false, false, 'whd_1a2e0ecc2dc7252afb37104372875ec6', 'whe_1a2e0ecbfbd1fe526551e8feabfd29a9', 'evt_1a2e0ecc2dc603a79f4f4cd0f9d3de47', 'to.succeeded', NULL);
-INSERT INTO hookrail.policies VALUES ('soon', '{"waits": ["20s"], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 13:39:01.568+00', '2027-01-04 13:39:01.568+00');
-INSERT INTO hookrail.policies VALUES ('once', '{"waits": [], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 13:39:01.579+00', '2027-01-04 13:39:01.579+00');
-INSERT INTO hookrail.policies VALUES ('gone', '{"waits": ["1h"], "alerts": [], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": true, "disableOnExhaustion": false}', '2027-01-04 13:39:01.587+00', '2027-01-04 13:39:01.587+00');
-INSERT INTO hookrail.rejected_events OVERRIDING SYSTEM VALUE VALUES ('rej_1a2e0ecc1c70735210d3ae02233ddcc4', 1, '2027-01-04 13:39:02.222+00', 'PREFIX.events', 0, 6, 1799069942215, '\x61636d65', 'UNKNOWN_TYPE', 'type to.unknown is not in the catalog', 'acme', 'rejected', 'to.unknown', '\x7b226964223a2272656a6563746564222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e756e6b6e6f776e222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, false, true, NULL);
-INSERT INTO hookrail.routing_versions VALUES ('source src_1a2e0ecbfeaf98e215ca6df64b8784e6', 1799069941742488);
-INSERT INTO hookrail.routing_versions VALUES ('', 1799069942387911);
-INSERT INTO hookrail.routing_versions VALUES ('acme', 1799069942576623);
+INSERT INTO hookrail.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'whe_1a2e161aa7ea91f4cf249ab276f23f21', 'exhausted', 'http://receiver.invalid/failed', '2027-01-04 15:46:44.007+00', 'The receiver answered 500', 1, '2027-01-04 15:46:44.011+00', '2027-01-04 15:46:44.009+00', 'f6507fd5-f1a5-4d98-af99-dccf1f8a5cc0', 0, NULL, 0, NULL, NULL);
+INSERT INTO hookrail.api_keys VALUES ('key_1a2e161a95fccea63756b23acb56ee43', 'acme', '205037a1a40f902376b4f4c1cb45dd7b92179f16b554117d6f41fd201ec9b306', 'YX8c', '', '{webhooks:manage}', '2027-01-04 15:46:43.68+00');
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:43.999+00', '2027-01-04 15:46:44.006+00', 1, 1, 500, 'whd_1a2e161aa8a081a194608c61e1bd6aba', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.302+00', 1, 1, 410, 'whd_1a2e161abbcaa7dd0e5419e6368b9c7c', '{}', '', 'HTTP_STATUS', 'The receiver answered 410', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:44.449+00', '2027-01-04 15:46:44.461+00', 1, 1, 500, 'whd_1a2e161ac56b60e501e39a8ddd33c534', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:44.528+00', '2027-01-04 15:46:44.541+00', 1, 3, 500, 'whd_1a2e161aca877158c582aa6c3d8b68e4', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 15:46:42.276+00', 'root', 'root', 'root', NULL, 'putEventType', '{payment.paid}', '{description,example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (2, '2027-01-04 15:46:43.606+00', 'root', 'root', 'root', NULL, 'deleteEventType', '{payment.paid}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (3, '2027-01-04 15:46:43.619+00', 'root', 'root', 'root', NULL, 'putPolicy', '{soon}', '{waits,jitter,timeout}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (4, '2027-01-04 15:46:43.631+00', 'root', 'root', 'root', NULL, 'putPolicy', '{once}', '{waits,jitter,timeout}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (5, '2027-01-04 15:46:43.64+00', 'root', 'root', 'root', NULL, 'putPolicy', '{gone}', '{waits,jitter,timeout,disableOnGone,alerts}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (6, '2027-01-04 15:46:43.649+00', 'root', 'root', 'root', NULL, 'putSignatureProfile', '{plain}', '{header}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (7, '2027-01-04 15:46:43.661+00', 'root', 'root', 'root', 'acme', 'putWorkspace', '{acme}', '{name,members,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (8, '2027-01-04 15:46:43.677+00', 'root', 'root', 'root', 'acme', 'createApiKey', '{acme,key_1a2e161a95fccea63756b23acb56ee43}', '{scopes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (9, '2027-01-04 15:46:43.738+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.succeeded}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (10, '2027-01-04 15:46:43.748+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161a9a9eed746730d79fcba58b06}', '{url,secret,eventTypes,headers,signatureProfile}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (11, '2027-01-04 15:46:43.766+00', 'root', 'root', 'root', NULL, 'putSource', '{billing}', '{topic,id,type,workspace,data}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (12, '2027-01-04 15:46:43.943+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.failed}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (13, '2027-01-04 15:46:43.962+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161aa7ea91f4cf249ab276f23f21}', '{url,secret,eventTypes,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (14, '2027-01-04 15:46:44.057+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.cancelled}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (15, '2027-01-04 15:46:44.095+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161ab03acddf9d0c386bf8c29e06}', '{url,secret,eventTypes,status}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (16, '2027-01-04 15:46:44.18+00', 'root', 'root', 'root', 'acme', 'deleteEndpoint', '{whe_1a2e161ab03acddf9d0c386bf8c29e06}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (17, '2027-01-04 15:46:44.191+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.paused}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (18, '2027-01-04 15:46:44.2+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161ab6a4c1b707a6424cd123b63c}', '{url,secret,eventTypes,status}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (19, '2027-01-04 15:46:44.263+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.disabled}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (20, '2027-01-04 15:46:44.272+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161abb2976c71d7673b8b70f2b24}', '{url,secret,eventTypes,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (21, '2027-01-04 15:46:44.417+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.retrying}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (22, '2027-01-04 15:46:44.427+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161ac4d90605be100699b79eb808}', '{url,secret,eventTypes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (23, '2027-01-04 15:46:44.496+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.ordered}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (24, '2027-01-04 15:46:44.51+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161aca08b7ed78e73b5fc0ad65f1}', '{url,secret,eventTypes,ordered}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (25, '2027-01-04 15:46:44.577+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.sending}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (26, '2027-01-04 15:46:44.586+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161acec2e765f369fdb5491bc0bb}', '{url,secret,eventTypes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (27, '2027-01-04 15:46:44.694+00', 'root', 'root', 'root', 'acme', 'testEndpoint', '{whe_1a2e161a9a9eed746730d79fcba58b06,whd_1a2e161ad573f88ff590376fdd9863b9}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (28, '2027-01-04 15:46:44.71+00', 'root', 'root', 'root', 'acme', 'updateEndpoint', '{whe_1a2e161a9a9eed746730d79fcba58b06}', '{description}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (29, '2027-01-04 15:46:44.764+00', 'root', 'root', 'root', 'acme', 'enableEndpoint', '{whe_1a2e161abb2976c71d7673b8b70f2b24}', '{catchUp}', true);
+INSERT INTO hookrail.delivery_partitions VALUES (0, 1799077603541305);
+INSERT INTO hookrail.delivery_partitions VALUES (1, 1799077603541316);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161a9a9eed746730d79fcba58b06', '2027-01-04 15:46:43.888+00', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161aa7ea91f4cf249ab276f23f21', NULL, NULL, '2027-01-04 15:46:44.007+00', 1799077604007, NULL, '2027-01-04 15:46:44.011+00', NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161ab03acddf9d0c386bf8c29e06', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161ab6a4c1b707a6424cd123b63c', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161ac4d90605be100699b79eb808', NULL, NULL, '2027-01-04 15:46:44.462+00', 1799077604462, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161aca08b7ed78e73b5fc0ad65f1', NULL, NULL, '2027-01-04 15:46:44.544+00', 1799077604544, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161acec2e765f369fdb5491bc0bb', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161abb2976c71d7673b8b70f2b24', NULL, '2027-01-04 15:46:44.766+00', '2027-01-04 15:46:44.303+00', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 15:00:00+00', 1, 0, 0, 13, 13, DEFAULT, 'whe_1a2e161a9a9eed746730d79fcba58b06', '{0,0,1,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 15:00:00+00', 0, 1, 1, 1, 1, DEFAULT, 'whe_1a2e161aa7ea91f4cf249ab276f23f21', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 15:00:00+00', 0, 1, 0, 1, 1, DEFAULT, 'whe_1a2e161abb2976c71d7673b8b70f2b24', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161aa7ea91f4cf249ab276f23f21', 'acme', 'http://receiver.invalid/failed', '', '{to.failed}', '\xfb3d9818494a8514fd6ddfe006f2fdeae86ed366b9f8a1872ed6b58c659424ddca31ef13e1f60cc00815b46c9c256b4427c8813f0a189d4587edc42287e7d288634088b65adc753484d9e48dbcd0566bb001e127e84e38aface53cce686ffbee', 'ACTIVE', 'once', '{}', DEFAULT, '2027-01-04 15:46:43.967+00', '2027-01-04 15:46:43.967+00', NULL, 0, 1799077603969736, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161ab03acddf9d0c386bf8c29e06', 'acme', 'http://receiver.invalid/cancelled', '', '{to.cancelled}', '\x', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.1+00', '2027-01-04 15:46:44.181+00', '2027-01-04 15:46:44.181+00', 1, 1799077604183476, 1, '2027-01-04 15:46:44.181+00', '2027-01-04 15:46:44.181+00', '2027-01-04 15:46:44.1+00', 0, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161ab6a4c1b707a6424cd123b63c', 'acme', 'http://receiver.invalid/paused', '', '{to.paused}', '\xfb3d9818c948d79f6036eca6e29998e86d1a52fe8c1252534b117be322827ea5d623323d2e7f4c241d480f00aeb04eb349d8cec1e375679979396281350fe5520f92e41447176893b15f076a43bcacfc1ff86134a6eadc11edca4a210fad60d1', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.203+00', '2027-01-04 15:46:44.203+00', NULL, 0, 1799077604205003, 0, NULL, NULL, '2027-01-04 15:46:44.203+00', 0, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161ac4d90605be100699b79eb808', 'acme', 'http://receiver.invalid/retrying', '', '{to.retrying}', '\xfb3d9818564eb587952bcdd98e459ef3440def5306283b6a6e72fbf299d69619f18e54aa7a29aba76b7d3d7279c3767b031ca82650c2df31c700cfcbc4d333f68fe6da72a978fef160897a5f73f3b64b285d8477c1b20a48e5a435bfd2bf8661', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.43+00', '2027-01-04 15:46:44.43+00', NULL, 0, 1799077604431736, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'acme', 'http://receiver.invalid/ordered', '', '{to.ordered}', '\xfb3d9818697ec08c48af4cd673a632367bc502c9b96faea001794e20e5418b92c5e44eaad9cb95f4f62afd7902a3b783bfd36b97742dceb15a7d18b7111537a9fc1f811fd7ca1f116de4e64fb86e5f3f4692c2637c760639c03d7dbabc35cd5c', 'ACTIVE', NULL, '{"ordered": true}', DEFAULT, '2027-01-04 15:46:44.512+00', '2027-01-04 15:46:44.512+00', NULL, 1, 1799077604514412, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161acec2e765f369fdb5491bc0bb', 'acme', 'http://receiver.invalid/sending', '', '{to.sending}', '\xfb3d98189ddf551f5245abbe43b4e22dad6d751af366e2aac7208a1950384eca7d8f817883630d2a8b6cdf44c0a2fc44ec7ccfde7eda0a55b7fe684b8590d0214b4f9eda7dfb557583afb24eda27c31bef0fc2e3391679d0a1580ead85d28849', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.589+00', '2027-01-04 15:46:44.589+00', NULL, 0, 1799077604590872, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161a9a9eed746730d79fcba58b06', 'acme', 'http://receiver.invalid/succeeded', 'Changed once', '{to.succeeded}', '\xfb3d9818f9d2907219befbe6f506d20df4dad0f75643b5275244224160a647e650389d86fcaaeda40191119c54f3bc0caf5a712d92081bf39ec57c2cfe7dcd359aa7a3f89ab0f7015cae03f4c8fe369c63a456a10df004ad22e1929a91450947f5939e3552d29d3deffc23d02dc6b459e8a4ef86ac276921', 'ACTIVE', NULL, '{"signatureProfile": "plain"}', DEFAULT, '2027-01-04 15:46:43.755+00', '2027-01-04 15:46:44.714+00', NULL, 1, 1799077604720447, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161abb2976c71d7673b8b70f2b24', 'acme', 'http://receiver.invalid/disabled', '', '{to.disabled}', '\xfb3d98185376a3519d8bf8353f8ad119255a0c5a7ee5b6590dcc924a3a7e7df6692a9c5d580108cc6353f8969359ead1a1659306d964be7b2c4b281277be4b6bb5d5a14c4d876abbc2a242ba9c6983aa31e8d859cd6ee7af8cec16122ace1b1c', 'ACTIVE', 'gone', '{}', DEFAULT, '2027-01-04 15:46:44.275+00', '2027-01-04 15:46:44.766+00', NULL, 1, 1799077604776065, 1, '2027-01-04 15:46:44.305+00', '2027-01-04 15:46:44.305+00', NULL, NULL, 0);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (1, '2027-01-04 15:46:43.86+00', '2027-01-04 15:46:43.827+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (2, '2027-01-04 15:46:43.999+00', '2027-01-04 15:46:43.978+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (3, '2027-01-04 15:46:44.136+00', '2027-01-04 15:46:44.119+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (4, '2027-01-04 15:46:44.224+00', '2027-01-04 15:46:44.212+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (5, '2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.284+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (6, '2027-01-04 15:46:44.341+00', '2027-01-04 15:46:44.322+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (7, '2027-01-04 15:46:44.449+00', '2027-01-04 15:46:44.438+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (8, '2027-01-04 15:46:44.528+00', '2027-01-04 15:46:44.52+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (9, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.524+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (10, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.528+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (11, '2027-01-04 15:46:44.606+00', '2027-01-04 15:46:44.598+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010415 VALUES (12, '2027-01-04 15:46:44.695+00', '2027-01-04 15:46:44.695+00', '{"name":"succeeded"}', NULL);
+INSERT INTO hookrail.event_types VALUES ('to.succeeded', '', '{"name":"succeeded"}', NULL, '2027-01-04 15:46:43.74+00', '2027-01-04 15:46:43.74+00');
+INSERT INTO hookrail.event_types VALUES ('to.failed', '', '{"name":"failed"}', NULL, '2027-01-04 15:46:43.948+00', '2027-01-04 15:46:43.948+00');
+INSERT INTO hookrail.event_types VALUES ('to.cancelled', '', '{"name":"cancelled"}', NULL, '2027-01-04 15:46:44.081+00', '2027-01-04 15:46:44.081+00');
+INSERT INTO hookrail.event_types VALUES ('to.paused', '', '{"name":"paused"}', NULL, '2027-01-04 15:46:44.193+00', '2027-01-04 15:46:44.193+00');
+INSERT INTO hookrail.event_types VALUES ('to.disabled', '', '{"name":"disabled"}', NULL, '2027-01-04 15:46:44.265+00', '2027-01-04 15:46:44.265+00');
+INSERT INTO hookrail.event_types VALUES ('to.retrying', '', '{"name":"retrying"}', NULL, '2027-01-04 15:46:44.419+00', '2027-01-04 15:46:44.419+00');
+INSERT INTO hookrail.event_types VALUES ('to.ordered', '', '{"name":"ordered"}', NULL, '2027-01-04 15:46:44.499+00', '2027-01-04 15:46:44.499+00');
+INSERT INTO hookrail.event_types VALUES ('to.sending', '', '{"name":"sending"}', NULL, '2027-01-04 15:46:44.579+00', '2027-01-04 15:46:44.579+00');
+INSERT INTO hookrail.events VALUES (1, '2027-01-04 15:46:43.86+00', '2027-01-04 15:46:43.827+00', 'acme', 'succeeded', 'to.succeeded', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (2, '2027-01-04 15:46:43.999+00', '2027-01-04 15:46:43.978+00', 'acme', 'failed', 'to.failed', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (3, '2027-01-04 15:46:44.136+00', '2027-01-04 15:46:44.119+00', 'acme', 'cancelled', 'to.cancelled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (4, '2027-01-04 15:46:44.224+00', '2027-01-04 15:46:44.212+00', 'acme', 'paused', 'to.paused', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (5, '2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.284+00', 'acme', 'disabled', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (6, '2027-01-04 15:46:44.341+00', '2027-01-04 15:46:44.322+00', 'acme', 'missed', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', '{"whe_1a2e161abb2976c71d7673b8b70f2b24":"ENDPOINT_DISABLED"}');
+INSERT INTO hookrail.events VALUES (7, '2027-01-04 15:46:44.449+00', '2027-01-04 15:46:44.438+00', 'acme', 'retrying', 'to.retrying', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (8, '2027-01-04 15:46:44.528+00', '2027-01-04 15:46:44.52+00', 'acme', 'ordered-1', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (9, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.524+00', 'acme', 'ordered-2', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (10, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.528+00', 'acme', 'ordered-3', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (11, '2027-01-04 15:46:44.606+00', '2027-01-04 15:46:44.598+00', 'acme', 'sending', 'to.sending', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (1, '2027-01-04 15:46:43.86+00', '2027-01-04 15:46:43.891+00', '2027-01-04 15:46:43.875+00', 13, 1, 0, 200, false, 'whd_1a2e161a9f3aede08d13305f43af649c', 'whe_1a2e161a9a9eed746730d79fcba58b06', 'SUCCEEDED', 'succeeded', 'to.succeeded', NULL, '{}', '', NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (2, '2027-01-04 15:46:43.999+00', '2027-01-04 15:46:44.009+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e161aa8a081a194608c61e1bd6aba', 'whe_1a2e161aa7ea91f4cf249ab276f23f21', 'FAILED', 'failed', 'to.failed', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (3, '2027-01-04 15:46:44.136+00', '2027-01-04 15:46:44.181+00', NULL, NULL, 0, 0, NULL, false, 'whd_1a2e161ab17261eb35e4ee39d332eb9e', 'whe_1a2e161ab03acddf9d0c386bf8c29e06', 'CANCELLED', 'cancelled', 'to.cancelled', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (5, '2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.305+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e161abbcaa7dd0e5419e6368b9c7c', 'whe_1a2e161abb2976c71d7673b8b70f2b24', 'CANCELLED', 'disabled', 'to.disabled', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.jobs VALUES ('job_1a2e161ada3b5210c8a8c0c848d41b17', 'whe_1a2e161abb2976c71d7673b8b70f2b24', 'catchUp', false, 'RUNNING', NULL, '1970-01-01 00:00:00+00', '2027-01-04 15:47:04.771+00', NULL, '{"replayed": 0, "recovered": 0, "broughtForward": 0, "skippedBodyExpired": 0, "skippedLimitReached": 0}', '2027-01-04 15:46:44.766+00', '2027-01-04 15:46:44.771+00', NULL);
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (1, 'ntf_202fd66d3f664bdb9d4823d350c98388', 'endpoint.failing', 'acme', 'whe_1a2e161aa7ea91f4cf249ab276f23f21', '{"deliveryId":"whd_1a2e161aa8a081a194608c61e1bd6aba","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T15:46:44.007Z"}', '2027-01-04 15:46:44.021+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (2, 'ntf_32409b9534aa45109d5461849dbebc78', 'delivery.exhausted', 'acme', 'whe_1a2e161aa7ea91f4cf249ab276f23f21', '{"deliveryId":"whd_1a2e161aa8a081a194608c61e1bd6aba","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"attemptCount":1}', '2027-01-04 15:46:44.021+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (3, 'ntf_12413f0c3cbb4918992f75403f57824a', 'endpoint.failing', 'acme', 'whe_1a2e161abb2976c71d7673b8b70f2b24', '{"deliveryId":"whd_1a2e161abbcaa7dd0e5419e6368b9c7c","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T15:46:44.303Z"}', '2027-01-04 15:46:44.308+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (4, 'ntf_47531fa0f1924b898ef1dc24a67d3233', 'endpoint.disabled', 'acme', 'whe_1a2e161abb2976c71d7673b8b70f2b24', '{"deliveryId":"whd_1a2e161abbcaa7dd0e5419e6368b9c7c","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T15:46:44.303Z"}', '2027-01-04 15:46:44.308+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (5, 'ntf_4f6a97a5194f4f5da45139e80ed17888', 'endpoint.failing', 'acme', 'whe_1a2e161ac4d90605be100699b79eb808', '{"deliveryId":"whd_1a2e161ac56b60e501e39a8ddd33c534","eventId":"retrying","eventType":"to.retrying","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T15:46:44.462Z"}', '2027-01-04 15:46:44.47+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (6, 'ntf_9a2710c1193944f0a25b7a931e98cfc5', 'endpoint.failing', 'acme', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', '{"deliveryId":"whd_1a2e161aca877158c582aa6c3d8b68e4","eventId":"ordered-1","eventType":"to.ordered","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T15:46:44.544Z"}', '2027-01-04 15:46:44.549+00');
+INSERT INTO hookrail.open_deliveries VALUES (4, '2027-01-04 15:46:44.224+00', '2027-01-04 15:46:44.224+00', 4, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e161ab7407574a44204bb55dad1b3', 'whe_1a2e161ab6a4c1b707a6424cd123b63c', 'paused', 'to.paused', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (7, '2027-01-04 15:46:44.449+00', '2027-01-04 15:47:04.468+00', 7, NULL, NULL, NULL, 1799077604461, 1, 1, 0, 0, 60, false, false, false, 'whd_1a2e161ac56b60e501e39a8ddd33c534', 'whe_1a2e161ac4d90605be100699b79eb808', 'retrying', 'to.retrying', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (9, '2027-01-04 15:46:44.541+00', NULL, 9, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e161acacefdeda2e592a5e8353488', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'ordered-2', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (10, '2027-01-04 15:46:44.541+00', NULL, 10, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e161acb06b2cc2f1e85eebdd05c24', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'ordered-3', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (8, '2027-01-04 15:46:44.528+00', '2027-01-04 15:47:04.547+00', 8, NULL, NULL, NULL, 1799077604541, 1, 1, 0, 0, 60, false, true, false, 'whd_1a2e161aca877158c582aa6c3d8b68e4', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'ordered-1', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (11, '2027-01-04 15:46:44.606+00', '2027-01-04 15:46:44.606+00', 11, 72405744977083, '2027-01-04 15:46:44.609+00', '2027-01-04 15:47:00.609+00', NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e161acf6420044211ae145bb449ef', 'whe_1a2e161acec2e765f369fdb5491bc0bb', 'sending', 'to.sending', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (12, '2027-01-04 15:46:44.695+00', '2027-01-04 15:46:44.695+00', 12, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 20, true, false, false, 'whd_1a2e161ad573f88ff590376fdd9863b9', 'whe_1a2e161a9a9eed746730d79fcba58b06', 'evt_1a2e161ad57c5339cde6ebe941d24777', 'to.succeeded', NULL);
+INSERT INTO hookrail.policies VALUES ('soon', '{"waits": ["20s"], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 15:46:43.622+00', '2027-01-04 15:46:43.622+00');
+INSERT INTO hookrail.policies VALUES ('once', '{"waits": [], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 15:46:43.632+00', '2027-01-04 15:46:43.632+00');
+INSERT INTO hookrail.policies VALUES ('gone', '{"waits": ["1h"], "alerts": [], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": true, "disableOnExhaustion": false}', '2027-01-04 15:46:43.641+00', '2027-01-04 15:46:43.641+00');
+INSERT INTO hookrail.rejected_events OVERRIDING SYSTEM VALUE VALUES ('rej_1a2e161ac170b6e9b4a5fb57ca643f38', 1, '2027-01-04 15:46:44.383+00', 'PREFIX.events', 0, 6, 1799077604375, '\x61636d65', 'UNKNOWN_TYPE', 'type to.unknown is not in the catalog', 'acme', 'rejected', 'to.unknown', '\x7b226964223a2272656a6563746564222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e756e6b6e6f776e222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, false, true, NULL);
+INSERT INTO hookrail.routing_versions VALUES ('source src_1a2e161a9d6c7008f2d312e83a58ff46', 1799077603802909);
+INSERT INTO hookrail.routing_versions VALUES ('', 1799077604579486);
+INSERT INTO hookrail.routing_versions VALUES ('acme', 1799077604776282);
 INSERT INTO hookrail.schema_versions VALUES (1, 1798848000000, 'CreateSchema1798848000000');
 INSERT INTO hookrail.sending VALUES (1, NULL, 0);
-INSERT INTO hookrail.signature_profiles VALUES ('plain', '{"hash": "sha256", "value": "{signature}", "header": "x-signature", "signed": "{body}", "encoding": "hex"}', '2027-01-04 13:39:01.596+00', '2027-01-04 13:39:01.596+00');
-INSERT INTO hookrail.sources VALUES ('billing', 'src_1a2e0ecbfeaf98e215ca6df64b8784e6', 'PREFIX.billing', '{"format":"json","workspace":{"constant":"acme"},"type":{"constant":"to.succeeded"},"id":{"pointer":"/id"},"data":{"pointer":"/data"}}', NULL, false, '2027-01-04 13:39:01.736+00', '2027-01-04 13:39:01.736+00');
-INSERT INTO hookrail.system_ticks VALUES ('2027-01-04 13:39:00+00', 1, 2, 1, 12);
-INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.billing', 0, 0, 0, 'src_1a2e0ecbfeaf98e215ca6df64b8784e6');
-INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.events', 0, 12, 1799069942403, '');
-INSERT INTO hookrail.workspaces VALUES ('acme', 'Acme', '[{"role": "OWNER", "email": "owner@example.com"}]', 'ACTIVE', 'soon', 'en', 10, '2027-01-04 13:39:01.609+00', '2027-01-04 13:39:01.609+00', NULL, false);
-INSERT INTO public.hookrail_outbox OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 13:39:02.555927+00', 'in-outbox', 'acme', false, '\x7b226964223a22696e2d6f7574626f78222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e737563636565646564222c226f636375727265644174223a22323032372d30312d30345431333a33393a30322e3535365a222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, NULL);
+INSERT INTO hookrail.signature_profiles VALUES ('plain', '{"hash": "sha256", "value": "{signature}", "header": "x-signature", "signed": "{body}", "encoding": "hex"}', '2027-01-04 15:46:43.65+00', '2027-01-04 15:46:43.65+00');
+INSERT INTO hookrail.sources VALUES ('billing', 'src_1a2e161a9d6c7008f2d312e83a58ff46', 'PREFIX.billing', '{"format":"json","workspace":{"constant":"acme"},"type":{"constant":"to.succeeded"},"id":{"pointer":"/id"},"data":{"pointer":"/data"}}', NULL, false, '2027-01-04 15:46:43.796+00', '2027-01-04 15:46:43.796+00');
+INSERT INTO hookrail.system_ticks VALUES ('2027-01-04 15:46:40+00', 1, 2, 1, 15);
+INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.billing', 0, 0, 0, 'src_1a2e161a9d6c7008f2d312e83a58ff46');
+INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.events', 0, 12, 1799077604598, '');
+INSERT INTO hookrail.workspaces VALUES ('acme', 'Acme', '[{"role": "OWNER", "email": "owner@example.com"}]', 'ACTIVE', 'soon', 'en', 10, '2027-01-04 15:46:43.664+00', '2027-01-04 15:46:43.664+00', NULL, false);
+INSERT INTO public.hookrail_outbox OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 15:46:44.754763+00', 'in-outbox', 'acme', false, '\x7b226964223a22696e2d6f7574626f78222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e737563636565646564222c226f636375727265644174223a22323032372d30312d30345431353a34363a34342e3735355a222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, NULL);
 INSERT INTO public.migrations VALUES (1, 1798848000000, 'CreateHookrailOutbox1798848000000');
 SELECT pg_catalog.setval('hookrail.alerts_id_seq', 1, true);
 SELECT pg_catalog.setval('hookrail.audit_entries_seq_seq', 29, true);
@@ -1007,14 +1017,14 @@ ALTER TABLE ONLY hookrail.erased_events
     ADD CONSTRAINT erased_events_pkey PRIMARY KEY (event_seq);
 ALTER TABLE ONLY hookrail.event_bodies
     ADD CONSTRAINT event_bodies_pkey PRIMARY KEY (event_seq, created_at);
-ALTER TABLE ONLY hookrail.event_bodies_2027010413
-    ADD CONSTRAINT event_bodies_2027010413_pkey PRIMARY KEY (event_seq, created_at);
-ALTER TABLE ONLY hookrail.event_bodies_2027010414
-    ADD CONSTRAINT event_bodies_2027010414_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_2027010415
     ADD CONSTRAINT event_bodies_2027010415_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_2027010416
     ADD CONSTRAINT event_bodies_2027010416_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010417
+    ADD CONSTRAINT event_bodies_2027010417_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010418
+    ADD CONSTRAINT event_bodies_2027010418_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_default
     ADD CONSTRAINT event_bodies_default_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_types
@@ -1055,14 +1065,14 @@ ALTER TABLE ONLY hookrail.rejected_events
     ADD CONSTRAINT rejected_events_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY hookrail.response_bodies
     ADD CONSTRAINT response_bodies_pkey PRIMARY KEY (delivery_id, number, created_at);
-ALTER TABLE ONLY hookrail.response_bodies_2027010413
-    ADD CONSTRAINT response_bodies_2027010413_pkey PRIMARY KEY (delivery_id, number, created_at);
-ALTER TABLE ONLY hookrail.response_bodies_2027010414
-    ADD CONSTRAINT response_bodies_2027010414_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_2027010415
     ADD CONSTRAINT response_bodies_2027010415_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_2027010416
     ADD CONSTRAINT response_bodies_2027010416_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010417
+    ADD CONSTRAINT response_bodies_2027010417_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010418
+    ADD CONSTRAINT response_bodies_2027010418_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_default
     ADD CONSTRAINT response_bodies_default_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.routing_versions
@@ -1143,10 +1153,10 @@ ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010500
 ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010600_pkey;
 ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010700_pkey;
 ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_default_pkey;
-ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010413_pkey;
-ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010414_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010415_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010416_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010417_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010418_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_default_pkey;
 ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_2027010400_pkey;
 ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_202701040_endpoint_id_ordering_key_crea_idx;
@@ -1168,10 +1178,10 @@ ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve
 ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_status_created_at_e_idx;
 ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_type_created_at_eve_idx;
 ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_default_pkey;
-ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010413_pkey;
-ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010414_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010415_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010416_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010417_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010418_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_default_pkey;
 CREATE TRIGGER added AFTER INSERT ON hookrail.endpoints REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION hookrail.endpoints_added();
 CREATE TRIGGER changed AFTER INSERT OR DELETE OR UPDATE ON hookrail.event_types FOR EACH STATEMENT EXECUTE FUNCTION hookrail.catalog_changed();

@@ -3,6 +3,7 @@ import { ApiResponse } from '@nestjs/swagger';
 import { workspaceIdSchema } from '#domain/names.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import {
   apiKeyResponseSchema,
@@ -22,8 +23,9 @@ export class ApiKeysController {
   create(
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
     @Body({ schema: newApiKeySchema }) fields: NewApiKey,
+    @OncePerKey() once: Once,
   ) {
-    return this.keys.create(workspaceId, fields);
+    return this.keys.create(workspaceId, fields, once);
   }
 
   @Get()

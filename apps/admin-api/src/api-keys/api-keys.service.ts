@@ -4,6 +4,7 @@ import { Repository } from 'typeorm';
 import { ApiKeyEntity } from '#database/entities/api-key.entity.js';
 import { newId } from '#domain/ids.js';
 import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
 import type { ApiKeyResponse, CreatedApiKey, NewApiKey } from './api-keys.schemas.js';
@@ -16,7 +17,7 @@ export class ApiKeysService {
     private readonly workspaces: WorkspacesService,
   ) {}
 
-  async create(workspaceId: string, { scopes, description }: NewApiKey): Promise<CreatedApiKey> {
+  async create(workspaceId: string, { scopes, description }: NewApiKey, once: Once): Promise<CreatedApiKey> {
     const key = newKey('key');
     const row = this.keys.create({
       id: newId('key'),
@@ -26,11 +27,11 @@ export class ApiKeysService {
       description,
       scopes: [...new Set(scopes)],
     });
-    await this.keys.manager.transaction(async (transaction) => {
+    return this.keys.manager.transaction(async (transaction) => {
       await this.workspaces.lock(transaction, workspaceId);
       await transaction.insert(ApiKeyEntity, row);
+      return once.keep({ ...toResponse(row), key }, transaction);
     });
-    return { ...toResponse(row), key };
   }
 
   async list(workspaceId: string, query: IdPageQuery): Promise<Page<ApiKeyResponse>> {

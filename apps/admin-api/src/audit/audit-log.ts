@@ -4,9 +4,9 @@ import { Repository } from 'typeorm';
 import { AuditEntryEntity } from '#database/entities/audit-entry.entity.js';
 import type { Caller } from '../auth/caller.js';
 import { mapPage, newestFirst, type Page } from '../http/paging.js';
-import { shownIn } from '../http/shown-in.js';
 import type { AuditEntry, AuditQuery } from './audit.schemas.js';
 import type { Change } from './change.js';
+import { shownIn } from './shown-in.js';
 
 @Injectable()
 export class AuditLog {

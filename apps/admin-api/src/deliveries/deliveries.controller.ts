@@ -4,11 +4,13 @@ import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { pageSchema } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import {
   deliveryDetailSchema,
   deliveryQuerySchema,
   deliveryResponseSchema,
+  resentDeliverySchema,
   testSchema,
   type DeliveryQuery,
   type TestRequest,
@@ -55,9 +57,13 @@ export class DeliveriesController {
   @Post('deliveries/:id/resend')
   @Operation('resendDelivery', 'Resend a finished delivery')
   @HttpCode(202)
-  @ApiResponse({ status: 202, standardSchema: deliveryDetailSchema })
-  resend(@CurrentCaller() caller: WorkspaceCaller, @Param('id', { schema: idSchema }) id: string) {
-    return this.manual.resend(caller.workspaceId, id);
+  @ApiResponse({ status: 202, standardSchema: resentDeliverySchema })
+  resend(
+    @CurrentCaller() caller: WorkspaceCaller,
+    @Param('id', { schema: idSchema }) id: string,
+    @OncePerKey() once: Once,
+  ) {
+    return this.manual.resend(caller.workspaceId, id, once);
   }
 
   @Post('endpoints/:id/test')
@@ -68,7 +74,8 @@ export class DeliveriesController {
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
     @Body({ schema: testSchema }) test: TestRequest,
+    @OncePerKey() once: Once,
   ) {
-    return this.manual.sendTest(caller.workspaceId, id, test);
+    return this.manual.sendTest(caller.workspaceId, id, test, once);
   }
 }

@@ -76,3 +76,9 @@ export const deliveryDetailSchema = deliveryResponseSchema
   .extend({ requestBody: z.string().nullable(), attempts: z.array(attemptSchema) })
   .meta({ id: 'DeliveryDetail' });
 export type DeliveryDetail = z.output<typeof deliveryDetailSchema>;
+
+/** It may be kept for an `Idempotency-Key`, so it has no body that could be erased. */
+export const resentDeliverySchema = deliveryResponseSchema
+  .omit({ responseBody: true })
+  .meta({ id: 'ResentDelivery' });
+export type ResentDelivery = z.output<typeof resentDeliverySchema>;

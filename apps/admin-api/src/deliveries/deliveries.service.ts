@@ -69,18 +69,18 @@ export class DeliveriesService {
     return this.list(workspaceId, { ...query, endpointId });
   }
 
-  async get(workspaceId: string, id: string): Promise<DeliveryDetail> {
-    const detail = await this.inOneSnapshot(async (snapshot) => {
-      const delivery = await findDelivery(snapshot, workspaceId, id);
-      if (!delivery) return undefined;
-      const hasBodyExpired = this.hasBodyExpired(delivery);
-      const logged = await loadAttempts(snapshot, [delivery]);
-      const attempts = logged.map((attempt) => toAttemptResponse(attempt, hasBodyExpired));
-      const requestBody = hasBodyExpired ? null : await loadRequestBody(snapshot, delivery, logged);
-      return { ...toDeliveryResponse(delivery, attempts.at(-1)), requestBody, attempts };
-    });
-    if (!detail) throw deliveryNotFound();
-    return detail;
+  get(workspaceId: string, id: string): Promise<DeliveryDetail> {
+    return this.inOneSnapshot((snapshot) => this.read(snapshot, workspaceId, id));
+  }
+
+  async read(database: Queryable, workspaceId: string, id: string): Promise<DeliveryDetail> {
+    const delivery = await findDelivery(database, workspaceId, id);
+    if (!delivery) throw deliveryNotFound();
+    const hasBodyExpired = this.hasBodyExpired(delivery);
+    const logged = await loadAttempts(database, [delivery]);
+    const attempts = logged.map((attempt) => toAttemptResponse(attempt, hasBodyExpired));
+    const requestBody = hasBodyExpired ? null : await loadRequestBody(database, delivery, logged);
+    return { ...toDeliveryResponse(delivery, attempts.at(-1)), requestBody, attempts };
   }
 
   /** An unfinished delivery keeps its bodies. */

@@ -14,10 +14,16 @@ import { resolvePolicy } from '#domain/policy.js';
 import { matchesType } from '#domain/type-patterns.js';
 import { SETTINGS, type Settings } from '#runtime/settings.js';
 import { EndpointsService } from '../endpoints/endpoints.service.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
-import type { DeliveryDetail, TestRequest } from './deliveries.schemas.js';
+import {
+  resentDeliverySchema,
+  type DeliveryDetail,
+  type ResentDelivery,
+  type TestRequest,
+} from './deliveries.schemas.js';
 import { DeliveriesService, deliveryNotFound } from './deliveries.service.js';
 
 /** Sent when no type is asked for and the catalog has none that the endpoint takes. */
@@ -34,8 +40,8 @@ export class ManualDeliveriesService {
     private readonly pointers: Pointers,
   ) {}
 
-  resend(workspaceId: string, id: string): Promise<DeliveryDetail> {
-    return this.queue(workspaceId, async (transaction) => {
+  resend(workspaceId: string, id: string, once: Once): Promise<ResentDelivery> {
+    return this.queue(once, async (transaction) => {
       const connection = await connectionOf(transaction);
       const seen = await findDelivery(connection, workspaceId, id);
       if (!seen) throw deliveryNotFound();
@@ -58,15 +64,20 @@ export class ManualDeliveriesService {
       const reopening = { ...delivery, createdAtMs: delivery.createdAt.getTime() };
       const [bytes] = (await keepBodies(connection, [reopening], bodyRetentionMs(this.settings))).values();
       if (!bytes) throw new Problem('WEBHOOK_DELIVERY_BODY_EXPIRED', 'The body has expired and was erased');
-      return {
-        id,
-        pointers: await reopenDeliveries(connection, endpoint.id, [{ ...reopening, bytes }], 'resend'),
-      };
+      const pointers = await reopenDeliveries(connection, endpoint.id, [{ ...reopening, bytes }], 'resend');
+      const reopened = await this.deliveries.read(connection, workspaceId, id);
+      return { answer: resentDeliverySchema.parse(reopened), pointers };
     });
   }
 
-  sendTest(workspaceId: string, endpointId: string, { type, confirm }: TestRequest): Promise<DeliveryDetail> {
-    return this.queue(workspaceId, async (transaction) => {
+  sendTest(
+    workspaceId: string,
+    endpointId: string,
+    { type, confirm }: TestRequest,
+    once: Once,
+  ): Promise<DeliveryDetail> {
+    return this.queue(once, async (transaction) => {
+      const connection = await connectionOf(transaction);
       const endpoint = await this.endpoints.lock(transaction, workspaceId, endpointId);
       if (endpoint.options.format === 'raw' && !confirm) {
         throw Problem.inField(
@@ -76,7 +87,7 @@ export class ManualDeliveriesService {
       }
       const { name, example } = await exampleFor(transaction, endpoint, type ?? undefined);
       const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
-      const pointer = await insertTestDelivery(await connectionOf(transaction), {
+      const pointer = await insertTestDelivery(connection, {
         id: newId('whd', now.getTime()),
         // A test has no event row. The log finds it by the time in this id.
         eventId: newId('evt', now.getTime()),
@@ -85,20 +96,24 @@ export class ManualDeliveriesService {
         data: example,
         createdAt: now,
       });
-      return { id: pointer.delivery!, pointers: [pointer] };
+      return {
+        answer: await this.deliveries.read(connection, workspaceId, pointer.delivery!),
+        pointers: [pointer],
+      };
     });
   }
 
-  private async queue(
-    workspaceId: string,
-    open: (transaction: EntityManager) => Promise<{ id: string; pointers: Pointer[] }>,
-  ) {
-    const { id, pointers } = await this.dataSource.transaction(open);
-    try {
-      return await this.deliveries.get(workspaceId, id);
-    } finally {
-      this.pointers.announce(pointers);
-    }
+  private async queue<Answer>(
+    once: Once,
+    open: (transaction: EntityManager) => Promise<{ answer: Answer; pointers: Pointer[] }>,
+  ): Promise<Answer> {
+    const { answer, pointers } = await this.dataSource.transaction(async (transaction) => {
+      const opened = await open(transaction);
+      await once.keep(opened.answer, transaction);
+      return opened;
+    });
+    this.pointers.announce(pointers);
+    return answer;
   }
 }
 

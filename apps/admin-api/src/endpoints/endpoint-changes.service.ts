@@ -8,6 +8,7 @@ import { optionsIn } from '#domain/endpoint-options.js';
 import { Keyring } from '#domain/keyring.js';
 import { newSigningSecret } from '#domain/signing.js';
 import type { WorkspaceCaller } from '../auth/caller.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
@@ -17,6 +18,11 @@ import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointChanges, EndpointResponse, Rotation } from './endpoints.schemas.js';
 import { EndpointsService } from './endpoints.service.js';
 import { unmasked } from './unmask.js';
+
+type Decide = (
+  endpoint: EndpointEntity,
+  credentials: Credentials,
+) => Partial<EndpointEntity> | Promise<Partial<EndpointEntity>>;
 
 /** What can be done to an endpoint once it exists. */
 @Injectable()
@@ -42,7 +48,7 @@ export class EndpointChangesService {
       changes.eventTypes && (await this.rules.checkEventTypes(changes.eventTypes, seen.eventTypes));
     const signatureHeader = await this.rules.signatureHeader(signatureProfile);
 
-    const changed = await this.change(workspaceId, id, (endpoint, stored) => {
+    const decide: Decide = (endpoint, stored) => {
       const given = unmasked(changes, endpoint.url, stored);
       const { url: bareUrl, ...secrets } = this.rules.checkCredentials(given.url, given.headers);
       if (changes.headers || changes.signatureProfile) checkNoClash(secrets.headers, signatureHeader);
@@ -56,32 +62,37 @@ export class EndpointChangesService {
         status: nextStatus(endpoint, changes.status),
         credentials: this.keyring.seal({ ...stored, ...secrets, auth } satisfies Credentials, id),
       };
-    });
+    };
+    const changed = await this.dataSource.transaction((transaction) =>
+      this.change(transaction, workspaceId, id, decide),
+    );
     await this.pointers.wake(this.dataSource.manager, workspaceId, id);
     return changed;
   }
 
-  async regenerateSecret(workspaceId: string, id: string, rotation: Rotation): Promise<CreatedEndpoint> {
-    const secret = rotation.secret ?? newSigningSecret();
-    const overlapMs = rotation.overlap ? toMilliseconds(rotation.overlap) : 0;
-    const endpoint = await this.change(workspaceId, id, async (_, stored, transaction) => {
-      const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
-      const previous =
-        overlapMs > 0 ? { secret: stored.secret, untilMs: now.getTime() + overlapMs } : undefined;
-      return { credentials: this.keyring.seal({ ...stored, secret, previous } satisfies Credentials, id) };
-    });
-    return { ...endpoint, secret };
-  }
-
-  /** It sends nothing that was missed, unless `also` starts a job for that. A paused endpoint is resumed. */
-  async enable(
+  regenerateSecret(
     workspaceId: string,
     id: string,
-    also: (transaction: EntityManager, endpoint: EndpointEntity) => Promise<void>,
-  ): Promise<EndpointResponse> {
-    const endpoint = await this.change(workspaceId, id, async (stored, _, transaction) => {
-      await also(transaction, stored);
-      if (stored.status === 'DISABLED_FAILING') {
+    rotation: Rotation,
+    once: Once,
+  ): Promise<CreatedEndpoint> {
+    const secret = rotation.secret ?? newSigningSecret();
+    const overlapMs = rotation.overlap ? toMilliseconds(rotation.overlap) : 0;
+    return this.dataSource.transaction(async (transaction) => {
+      const endpoint = await this.change(transaction, workspaceId, id, async (_, stored) => {
+        const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
+        const previous =
+          overlapMs > 0 ? { secret: stored.secret, untilMs: now.getTime() + overlapMs } : undefined;
+        return { credentials: this.keyring.seal({ ...stored, secret, previous } satisfies Credentials, id) };
+      });
+      return once.keep({ ...endpoint, secret }, transaction);
+    });
+  }
+
+  /** It sends nothing that was missed. A paused endpoint is resumed. The caller wakes its lane after the commit. */
+  enable(transaction: EntityManager, workspaceId: string, id: string): Promise<EndpointResponse> {
+    return this.change(transaction, workspaceId, id, async ({ status }) => {
+      if (status === 'DISABLED_FAILING') {
         await transaction.query(
           'update hookrail.endpoint_health set enabled_at = now(), failing_clock_ms = null where endpoint_id = $1',
           [id],
@@ -89,8 +100,6 @@ export class EndpointChangesService {
       }
       return { status: 'ACTIVE' };
     });
-    await this.pointers.wake(this.dataSource.manager, workspaceId, id);
-    return endpoint;
   }
 
   async delete(workspaceId: string, id: string): Promise<void> {
@@ -107,20 +116,15 @@ export class EndpointChangesService {
   }
 
   private async change(
+    transaction: EntityManager,
     workspaceId: string,
     id: string,
-    decide: (
-      endpoint: EndpointEntity,
-      credentials: Credentials,
-      transaction: EntityManager,
-    ) => Partial<EndpointEntity> | Promise<Partial<EndpointEntity>>,
+    decide: Decide,
   ): Promise<EndpointResponse> {
-    return this.dataSource.transaction(async (transaction) => {
-      const endpoint = await this.endpoints.lock(transaction, workspaceId, id);
-      const credentials = this.keyring.open<Credentials>(endpoint.credentials, id);
-      await transaction.update(EndpointEntity, { id }, await decide(endpoint, credentials, transaction));
-      return this.endpoints.toResponse(await transaction.findOneByOrFail(EndpointEntity, { id }));
-    });
+    const endpoint = await this.endpoints.lock(transaction, workspaceId, id);
+    const credentials = this.keyring.open<Credentials>(endpoint.credentials, id);
+    await transaction.update(EndpointEntity, { id }, await decide(endpoint, credentials));
+    return this.endpoints.toResponse(await transaction.findOneByOrFail(EndpointEntity, { id }));
   }
 }
 

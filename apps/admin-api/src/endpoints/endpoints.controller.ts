@@ -4,6 +4,7 @@ import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import {
   createdEndpointSchema,
@@ -29,8 +30,12 @@ export class EndpointsController {
   @Post()
   @Operation('createEndpoint', 'Create an endpoint')
   @ApiResponse({ status: 201, standardSchema: createdEndpointSchema })
-  create(@CurrentCaller() caller: WorkspaceCaller, @Body({ schema: newEndpointSchema }) fields: NewEndpoint) {
-    return this.endpoints.create(caller, fields);
+  create(
+    @CurrentCaller() caller: WorkspaceCaller,
+    @Body({ schema: newEndpointSchema }) fields: NewEndpoint,
+    @OncePerKey() once: Once,
+  ) {
+    return this.endpoints.create(caller, fields, once);
   }
 
   @Get()
@@ -74,7 +79,8 @@ export class EndpointsController {
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
     @Body({ schema: rotationSchema }) rotation: Rotation,
+    @OncePerKey() once: Once,
   ) {
-    return this.changes.regenerateSecret(caller.workspaceId, id, rotation);
+    return this.changes.regenerateSecret(caller.workspaceId, id, rotation, once);
   }
 }

@@ -10,6 +10,7 @@ import { MASK } from '#domain/masking.js';
 import { newSigningSecret } from '#domain/signing.js';
 import type { WorkspaceCaller } from '../auth/caller.js';
 import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { lockEndpoint } from '../storage/endpoint-locks.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
@@ -29,14 +30,14 @@ export class EndpointsService {
     private readonly keyring: Keyring,
   ) {}
 
-  async create(caller: WorkspaceCaller, fields: NewEndpoint): Promise<CreatedEndpoint> {
+  async create(caller: WorkspaceCaller, fields: NewEndpoint, once: Once): Promise<CreatedEndpoint> {
     const { workspaceId } = caller;
     const { columns, secrets } = await this.rules.checkNew(caller, fields);
 
     const id = newId('whe');
     const secret = fields.secret ?? newSigningSecret();
     const credentials = this.keyring.seal({ secret, ...secrets } satisfies Credentials, id);
-    const endpoint = await this.endpoints.manager.transaction(async (transaction) => {
+    return this.endpoints.manager.transaction(async (transaction) => {
       const { endpointLimit } = await this.workspaces.lock(transaction, workspaceId);
       if ((await transaction.countBy(EndpointEntity, { workspaceId })) >= endpointLimit) {
         throw new Problem(
@@ -45,9 +46,9 @@ export class EndpointsService {
         );
       }
       await transaction.insert(EndpointEntity, { id, workspaceId, credentials, ...columns });
-      return transaction.findOneByOrFail(EndpointEntity, { id });
+      const endpoint = await transaction.findOneByOrFail(EndpointEntity, { id });
+      return once.keep({ ...this.toResponse(endpoint), secret }, transaction);
     });
-    return { ...this.toResponse(endpoint), secret };
   }
 
   async get(workspaceId: string, id: string): Promise<EndpointResponse> {

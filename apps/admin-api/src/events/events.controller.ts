@@ -3,6 +3,7 @@ import { ApiBody, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { cleanTraceparent } from '#domain/traceparent.js';
 import { LargeBody, bodyBytes } from '../http/body-bytes.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import { toSchemaObject } from '../openapi/schema-object.js';
 import { publishRequestSchema, publishedSchema } from './events.schemas.js';
@@ -20,7 +21,7 @@ export class EventsController {
   @LargeBody(MOST_REQUEST_BYTES)
   @ApiBody({ schema: toSchemaObject(publishRequestSchema) })
   @ApiResponse({ status: 202, standardSchema: publishedSchema })
-  publish(@Req() request: FastifyRequest) {
-    return this.events.publish(bodyBytes(request), cleanTraceparent(request.headers.traceparent));
+  publish(@Req() request: FastifyRequest, @OncePerKey() once: Once) {
+    return this.events.publish(bodyBytes(request), cleanTraceparent(request.headers.traceparent), once);
   }
 }

@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { Catalog } from '#domain/catalog.js';
 import { toEventRecord } from '#domain/event-record.js';
 import { isRejection, readEvent, type Event, type Rejection } from '#domain/event.js';
+import { derivedId } from '#domain/ids.js';
 import { CatalogCache } from '../event-types/catalog-cache.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem, type ProblemCode } from '../problems/problem.js';
 import { EventsTopic } from '../storage/events-topic.js';
 import { arrayElements } from './array-elements.js';
@@ -21,7 +23,7 @@ export class EventsService {
   ) {}
 
   /** Publishes one event or an array of them: all, or none if any is at fault. */
-  async publish(json: Buffer, traceparent?: string): Promise<Published> {
+  async publish(json: Buffer, traceparent: string | undefined, once: Once): Promise<Published> {
     const elements = arrayElements(json, MOST_EVENTS);
     const accept = <Result extends object>(result: Result | Rejection, index: number): Result => {
       if (isRejection(result)) throw toProblem(result, elements && index);
@@ -34,12 +36,14 @@ export class EventsService {
       const catalog = await this.catalog.current();
       events.forEach((event, index) => accept(catalog.check(event) ?? event, index));
     }
+    // Kafka shares no transaction with the answer. A try after a failure repeats the ids instead.
+    if (once.seed) for (const [index, event] of events.entries()) event.id ??= derivedId(once.seed, index);
     const records = events.map((event, index) => accept(toEventRecord(event), index));
     if (traceparent) for (const record of records) record.traceparent = traceparent;
 
     await this.topic.publish(records);
     const ids = records.map(({ id }) => id);
-    return elements ? { ids } : { id: ids[0], ids };
+    return once.keep(elements ? { ids } : { id: ids[0], ids });
   }
 }
 

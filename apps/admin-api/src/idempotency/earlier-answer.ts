@@ -4,8 +4,8 @@ import { REPLAYED_HEADER } from './idempotency-key.js';
 
 export interface Answer {
   status: number;
-  /** JSON as it was sent, if there was any. */
-  body: string | undefined;
+  /** JSON. */
+  body: string;
 }
 
 /** Thrown, since that is how a guard answers in its route's place. */
@@ -19,7 +19,6 @@ export class EarlierAnswer extends Error {
 export class EarlierAnswerFilter implements ExceptionFilter {
   catch({ answer: { status, body } }: EarlierAnswer, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    if (body) reply.type('application/json');
-    void reply.code(status).header(REPLAYED_HEADER, 'true').send(body);
+    void reply.code(status).type('application/json').header(REPLAYED_HEADER, 'true').send(body);
   }
 }

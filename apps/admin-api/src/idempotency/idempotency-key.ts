@@ -1,6 +1,7 @@
 import { createHmac, hash, randomUUID } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import type { Claim } from '#database/statements/idempotent-calls.js';
+import { newId } from '#domain/ids.js';
 import { eventIdSchema } from '#domain/names.js';
 import type { AccessLevel } from '../auth/access.js';
 import { workspaceActedIn } from '../auth/workspace-acted-in.js';
@@ -30,6 +31,7 @@ export function toClaim(request: FastifyRequest, access: AccessLevel): Claim {
       .update(`${request.url}\n`)
       .update(bodyBytes(request))
       .digest('base64url'),
+    seed: newId('evt'),
     workspaceId,
   };
 }

@@ -1,9 +1,8 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Claim } from '#database/statements/idempotent-calls.js';
 import { reportFault } from '#runtime/log.js';
 import { accessOf } from '../auth/access.js';
-import { EarlierAnswer } from './earlier-answer.js';
 import { honoursIdempotencyKey, toClaim } from './idempotency-key.js';
 import { IdempotentCalls } from './idempotent-calls.js';
 
@@ -14,7 +13,7 @@ declare module 'fastify' {
 }
 
 /**
- * Claims a request's `Idempotency-Key`, once `AccessGuard` has let it in. With `keepAnswers` it does an
+ * Claims a request's `Idempotency-Key`, once `AccessGuard` has let it in. With `releaseClaims` it does an
  * interceptor's work, without the observables that one would add to requests that have no key.
  */
 @Injectable()
@@ -24,25 +23,32 @@ export class IdempotencyGuard implements CanActivate {
   canActivate(context: ExecutionContext): true | Promise<true> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     if (!request.headers['idempotency-key'] || !honoursIdempotencyKey(request.method)) return true;
-    return this.claim(request, toClaim(request, accessOf(context.getHandler(), context.getClass())));
+    const claim = toClaim(request, accessOf(context.getHandler(), context.getClass()));
+    return this.claim(claim, context.switchToHttp().getResponse<FastifyReply>());
   }
 
-  private async claim(request: FastifyRequest, claim: Claim): Promise<true> {
-    const earlier = await this.calls.begin(claim);
-    if (earlier) throw new EarlierAnswer(earlier);
-    request.claim = claim;
+  private async claim(claim: Claim, reply: FastifyReply): Promise<true> {
+    const seed = await this.calls.begin(claim);
+    reply.request.claim = claim;
+    reply.request.once = {
+      seed,
+      keep: async (body, transaction) => {
+        // Nest sets the route's status before it calls the route.
+        await this.calls.keep(claim, { status: reply.statusCode, body: JSON.stringify(body) }, transaction);
+        return body;
+      },
+    };
     return true;
   }
 }
 
-/** Settles each claim before its answer leaves, so that a repeat finds the answer or a free key. */
-export function keepAnswers(fastify: FastifyInstance, calls: IdempotentCalls): void {
-  fastify.addHook<string | Buffer | undefined>('onSend', (request, reply, payload, done) => {
+/** Ends each claim before its answer leaves, so that a repeat finds the answer or a free key. */
+export function releaseClaims(fastify: FastifyInstance, calls: IdempotentCalls): void {
+  fastify.addHook('onSend', (request, _, __, done) => {
     if (!request.claim) return done();
     void calls
-      .finish(request.claim, { status: reply.statusCode, body: payload?.toString() })
-      // The work is done, so its caller still gets the answer.
-      .catch((error: unknown) => reportFault('Cannot keep the answer to an Idempotency-Key', error))
+      .release(request.claim)
+      .catch((error: unknown) => reportFault('Cannot free an Idempotency-Key; it runs out by itself', error))
       .then(() => done());
   });
 }

@@ -4,6 +4,7 @@ import { Access } from '../auth/access.js';
 import { CurrentCaller, type WorkspaceCaller } from '../auth/caller.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import {
   enableSchema,
@@ -28,8 +29,9 @@ export class JobsController {
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
     @Body({ schema: enableSchema }) enabling: Enabling,
+    @OncePerKey() once: Once,
   ) {
-    return this.jobs.enable(caller.workspaceId, id, enabling);
+    return this.jobs.enable(caller.workspaceId, id, enabling, once);
   }
 
   @Post('endpoints/:id/recover')
@@ -40,8 +42,9 @@ export class JobsController {
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
     @Body({ schema: spanSchema }) span: Span,
+    @OncePerKey() once: Once,
   ) {
-    return this.jobs.start(caller.workspaceId, id, 'recover', span);
+    return this.jobs.start(caller.workspaceId, id, 'recover', span, once);
   }
 
   @Post('endpoints/:id/replay')
@@ -52,8 +55,9 @@ export class JobsController {
     @CurrentCaller() caller: WorkspaceCaller,
     @Param('id', { schema: idSchema }) id: string,
     @Body({ schema: spanSchema }) span: Span,
+    @OncePerKey() once: Once,
   ) {
-    return this.jobs.start(caller.workspaceId, id, 'replay', span);
+    return this.jobs.start(caller.workspaceId, id, 'replay', span, once);
   }
 
   @Get('endpoints/:id/jobs')

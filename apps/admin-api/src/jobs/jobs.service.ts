@@ -9,8 +9,10 @@ import { noCounts, type JobKind } from '#domain/jobs.js';
 import { EndpointChangesService } from '../endpoints/endpoint-changes.service.js';
 import { EndpointsService } from '../endpoints/endpoints.service.js';
 import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
+import { Pointers } from '../storage/pointers.js';
 import type { Enabled, Enabling, JobResponse, Span } from './jobs.schemas.js';
 
 const MOST_RUNNING_PER_ENDPOINT = 10;
@@ -23,30 +25,36 @@ export class JobsService {
     @InjectRepository(JobEntity) private readonly jobs: Repository<JobEntity>,
     private readonly endpoints: EndpointsService,
     private readonly changes: EndpointChangesService,
+    private readonly pointers: Pointers,
   ) {}
 
-  start(workspaceId: string, endpointId: string, kind: JobKind, span: Span): Promise<JobResponse> {
+  start(
+    workspaceId: string,
+    endpointId: string,
+    kind: JobKind,
+    span: Span,
+    once: Once,
+  ): Promise<JobResponse> {
     return this.jobs.manager.transaction(async (transaction) => {
       const endpoint = await this.endpoints.lock(transaction, workspaceId, endpointId);
       if (endpoint.status !== 'ACTIVE' && !span.dryRun) {
         throw new Problem('WEBHOOK_ENDPOINT_NOT_ACTIVE', `The endpoint is ${endpoint.status}`);
       }
-      return insertJob(transaction, endpoint, kind, span);
+      return once.keep(await insertJob(transaction, endpoint, kind, span), transaction);
     });
   }
 
-  async enable(workspaceId: string, id: string, { catchUp, dryRun }: Enabling): Promise<Enabled> {
-    if (dryRun) {
-      const job = await this.start(workspaceId, id, 'catchUp', { dryRun });
-      return { ...(await this.endpoints.get(workspaceId, id)), job };
-    }
-    let job: JobResponse | undefined;
-    const enabled = await this.changes.enable(workspaceId, id, async (transaction, endpoint) => {
-      if (!catchUp) return;
-      job = await insertJob(transaction, endpoint, 'catchUp', { dryRun });
-      if (endpoint.options.ordered) await holdLines(await connectionOf(transaction), id);
+  async enable(workspaceId: string, id: string, { catchUp, dryRun }: Enabling, once: Once): Promise<Enabled> {
+    const enabled = await this.jobs.manager.transaction(async (transaction) => {
+      const endpoint = await this.endpoints.lock(transaction, workspaceId, id);
+      const job =
+        catchUp || dryRun ? await insertJob(transaction, endpoint, 'catchUp', { dryRun }) : undefined;
+      if (dryRun) return once.keep({ ...this.endpoints.toResponse(endpoint), job }, transaction);
+      if (job && endpoint.options.ordered) await holdLines(await connectionOf(transaction), id);
+      return once.keep({ ...(await this.changes.enable(transaction, workspaceId, id)), job }, transaction);
     });
-    return { ...enabled, job };
+    await this.pointers.wake(this.jobs.manager, workspaceId, id);
+    return enabled;
   }
 
   async get(workspaceId: string, id: string): Promise<JobResponse> {

@@ -2,6 +2,7 @@ import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@ne
 import { ApiResponse } from '@nestjs/swagger';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import {
   createdOperatorKeySchema,
@@ -18,8 +19,8 @@ export class OperatorKeysController {
   @Post()
   @Operation('createOperatorKey', 'Create a named operator key')
   @ApiResponse({ status: 201, standardSchema: createdOperatorKeySchema })
-  create(@Body({ schema: newOperatorKeySchema }) fields: NewOperatorKey) {
-    return this.keys.create(fields);
+  create(@Body({ schema: newOperatorKeySchema }) fields: NewOperatorKey, @OncePerKey() once: Once) {
+    return this.keys.create(fields, once);
   }
 
   @Get()

@@ -5,6 +5,7 @@ import { OperatorKeyEntity } from '#database/entities/operator-key.entity.js';
 import { newId } from '#domain/ids.js';
 import { keyDigest, newKey } from '../api-keys/key-text.js';
 import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
+import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { OperatorKeyCache } from './operator-key-cache.js';
 import type { CreatedOperatorKey, NewOperatorKey, OperatorKeyResponse } from './operator-keys.schemas.js';
@@ -16,7 +17,7 @@ export class OperatorKeysService {
     private readonly cache: OperatorKeyCache,
   ) {}
 
-  async create(fields: NewOperatorKey): Promise<CreatedOperatorKey> {
+  async create(fields: NewOperatorKey, once: Once): Promise<CreatedOperatorKey> {
     const key = newKey('operator');
     const row = this.keys.create({
       ...fields,
@@ -24,8 +25,10 @@ export class OperatorKeysService {
       digest: keyDigest(key),
       lastCharacters: key.slice(-4),
     });
-    await this.keys.insert(row);
-    return { ...toResponse(row), key };
+    return this.keys.manager.transaction(async (transaction) => {
+      await transaction.insert(OperatorKeyEntity, row);
+      return once.keep({ ...toResponse(row), key }, transaction);
+    });
   }
 
   async list(query: IdPageQuery): Promise<Page<OperatorKeyResponse>> {

@@ -4,6 +4,7 @@ import { workspaceIdSchema } from '#domain/names.js';
 import { CurrentCaller, type Caller } from '../auth/caller.js';
 import { idPageQuerySchema, pageSchema, type IdPageQuery } from '../http/paging.js';
 import { idSchema } from '../http/schemas.js';
+import { OncePerKey, type Once } from '../idempotency/once.js';
 import { Operation } from '../openapi/operation.js';
 import {
   createdPortalSessionSchema,
@@ -24,8 +25,9 @@ export class PortalSessionsController {
     @CurrentCaller() caller: Caller,
     @Param('id', { schema: workspaceIdSchema }) workspaceId: string,
     @Body({ schema: newPortalSessionSchema }) fields: NewPortalSession,
+    @OncePerKey() once: Once,
   ) {
-    return this.sessions.create(caller, workspaceId, fields);
+    return this.sessions.create(caller, workspaceId, fields, once);
   }
 
   @Get()

@@ -7,6 +7,7 @@ import { newId } from '#domain/ids.js';
 import { keyDigest, newKey } from '../api-keys/key-text.js';
 import type { Caller } from '../auth/caller.js';
 import { mapPage, newestFirst, type IdPageQuery, type Page } from '../http/paging.js';
+import type { Once } from '../idempotency/once.js';
 import { PortalAddress } from '../portal/portal-address.js';
 import { Problem } from '../problems/problem.js';
 import { WorkspacesService } from '../workspaces/workspaces.service.js';
@@ -31,6 +32,7 @@ export class PortalSessionsService {
     maker: Caller,
     workspaceId: string,
     { scopes, expiresIn }: NewPortalSession,
+    once: Once,
   ): Promise<CreatedPortalSession> {
     if (!scopes.every((scope) => maker.scopes.includes(scope))) {
       throw Problem.inField(
@@ -40,7 +42,7 @@ export class PortalSessionsService {
       );
     }
     const [id, token] = [newId('ses'), newKey('session')];
-    const session = await this.sessions.manager.transaction(async (transaction) => {
+    return this.sessions.manager.transaction(async (transaction) => {
       await this.workspaces.lock(transaction, workspaceId);
       await transaction.insert(PortalSessionEntity, {
         id,
@@ -50,9 +52,9 @@ export class PortalSessionsService {
         scopes: [...new Set(scopes)],
         expiresAt: () => `now() + ${toMilliseconds(expiresIn)} * interval '1 ms'`,
       });
-      return transaction.findOneByOrFail(PortalSessionEntity, { id });
+      const session = await transaction.findOneByOrFail(PortalSessionEntity, { id });
+      return once.keep({ ...toResponse(session), url: this.address.linkWith(token) }, transaction);
     });
-    return { ...toResponse(session), url: this.address.linkWith(token) };
   }
 
   async list(workspaceId: string, query: IdPageQuery): Promise<Page<PortalSessionResponse>> {

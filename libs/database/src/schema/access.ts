@@ -36,7 +36,7 @@ create table hookrail.portal_sessions (
 create index on hookrail.portal_sessions (workspace_id, created_at, id);
 create index on hookrail.portal_sessions (expires_at);
 
--- A row for each Idempotency-Key in use. It has no answer while its request runs.
+-- A row for each Idempotency-Key in use. It has no answer until its request has succeeded.
 create table hookrail.idempotent_calls (
   -- A digest of the caller, the workspace and the key.
   id ${NAME} primary key,
@@ -44,6 +44,10 @@ create table hookrail.idempotent_calls (
   request_digest text not null,
   -- Fences a request that outlives its claim.
   claim uuid not null,
+  -- Without an answer, another request may take the key from then on.
+  held_until ${TIME} not null default now(),
+  -- Outlives a try that failed, so that the next one gives its events the same ids.
+  seed text,
   answer bytea,
   expires_at ${TIME} not null
 );

@@ -5,6 +5,7 @@ export interface Claim {
   id: string;
   token: string;
   requestDigest: string;
+  seed: string;
   workspaceId: string | undefined;
 }
 
@@ -18,18 +19,26 @@ const existingWorkspace = (id: string) =>
   `(select id from hookrail.workspaces where id = ${id} for key share)`;
 const fromNow = (ms: string) => `now() + ${ms} * interval '1 millisecond'`;
 
-/** Takes a key that is new or has expired. */
-export async function claimCall(database: Queryable, claim: Claim, forMs: number): Promise<boolean> {
-  const { rowCount } = await database.query(
-    `insert into hookrail.idempotent_calls as known (id, claim, request_digest, workspace_id, expires_at)
-     values ($1, $2, $3, ${existingWorkspace('$4')}, ${fromNow('$5')})
+/** Takes a key that is new, has expired or was left without an answer. Returns the seed of the request's first try. */
+export async function claimCall(
+  database: Queryable,
+  claim: Claim,
+  { heldMs, lifeMs }: { heldMs: number; lifeMs: number },
+): Promise<string | undefined> {
+  const { rows } = await database.query<{ seed: string }>(
+    `insert into hookrail.idempotent_calls as known
+       (id, claim, request_digest, seed, workspace_id, held_until, expires_at)
+     values ($1, $2, $3, $4, ${existingWorkspace('$5')}, ${fromNow('$6')}, ${fromNow('$7')})
      on conflict (id) do update set
        claim = excluded.claim, request_digest = excluded.request_digest, workspace_id = excluded.workspace_id,
-       expires_at = excluded.expires_at, answer = null
-     where known.expires_at <= now()`,
-    [claim.id, claim.token, claim.requestDigest, claim.workspaceId, forMs],
+       held_until = excluded.held_until, expires_at = excluded.expires_at, answer = null,
+       seed = case when known.expires_at > now() and known.request_digest = excluded.request_digest
+         then known.seed else excluded.seed end
+     where known.expires_at <= now() or (known.answer is null and known.held_until <= now())
+     returning seed`,
+    [claim.id, claim.token, claim.requestDigest, claim.seed, claim.workspaceId, heldMs, lifeMs],
   );
-  return rowCount === 1;
+  return rows[0]?.seed;
 }
 
 export async function findCall(database: Queryable, id: string): Promise<IdempotentCall | undefined> {
@@ -40,22 +49,21 @@ export async function findCall(database: Queryable, id: string): Promise<Idempot
   return rows[0];
 }
 
-export async function storeAnswer(
-  database: Queryable,
-  claim: Claim,
-  answer: Buffer,
-  forMs: number,
-): Promise<void> {
-  await database.query(
-    `update hookrail.idempotent_calls
-     set answer = $3, workspace_id = ${existingWorkspace('$4')}, expires_at = ${fromNow('$5')}
-     where id = $1 and claim = $2`,
-    [claim.id, claim.token, answer, claim.workspaceId, forMs],
+/** Answers false if another request has taken the key since. */
+export async function storeAnswer(database: Queryable, claim: Claim, answer: Buffer): Promise<boolean> {
+  const { rowCount } = await database.query(
+    'update hookrail.idempotent_calls set answer = $3 where id = $1 and claim = $2',
+    [claim.id, claim.token, answer],
   );
+  return rowCount === 1;
 }
 
+/** An answer stays: a request can fail after its work has committed. */
 export async function releaseCall(database: Queryable, { id, token }: Claim): Promise<void> {
-  await database.query('delete from hookrail.idempotent_calls where id = $1 and claim = $2', [id, token]);
+  await database.query(
+    `update hookrail.idempotent_calls set held_until = '-infinity' where id = $1 and claim = $2`,
+    [id, token],
+  );
 }
 
 /** Returns how many it deleted. */

@@ -32,7 +32,7 @@ function Delivery({ delivery }: { delivery: DeliveryDetail }) {
   const isSuspended = useSession().workspace!.status === 'SUSPENDED';
   const resend = useMutation({
     mutationFn: () => api('POST /deliveries/{id}/resend', { path: { id } }),
-    onSuccess: (reopened) => queryClient.setQueryData(['delivery', id], reopened),
+    onSuccess: (reopened) => queryClient.setQueryData(['delivery', id], { ...delivery, ...reopened }),
   });
   const offersResend = useCanManage() && !isTest && requestBody !== null;
   const isInactive = endpoints !== undefined && endpoint?.status !== 'ACTIVE';
