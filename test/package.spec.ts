@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startCli } from './support/cli.js';
 import { createEventsTopic } from './support/events-topic.js';
 import { examplesOf, ROOT } from './support/examples.js';
+import { freshSettings } from './support/stack.js';
 
 const require = createRequire(import.meta.url);
 const { dependencies, devDependencies, version } = require('../package.json');
@@ -25,6 +26,7 @@ beforeAll(async () => {
     type: 'module',
     dependencies: {
       ...Object.fromEntries(own.map((name) => [name, needed[name]])),
+      'older-typeorm': 'npm:typeorm@0.3.31',
       hookrail: `file:hookrail-${version}.tgz`,
     },
   };
@@ -33,6 +35,16 @@ beforeAll(async () => {
 }, 240_000);
 
 afterAll(() => rm(app, { recursive: true, force: true }));
+
+async function compile(sources: Record<string, string>) {
+  for (const [name, text] of Object.entries(sources)) await writeFile(join(app, name), text);
+  const flags =
+    '--strict --module nodenext --target es2023 --types node --experimentalDecorators --emitDecoratorMetadata';
+  const tsc = require.resolve('typescript/bin/tsc');
+  const { stdout } = await inApp({ reject: false })`node ${tsc} ${flags.split(' ')} ${Object.keys(sources)}`;
+  // Other packages' declarations are not ours to check.
+  expect(stdout.match(/^(\w+\.c?ts|node_modules\/hookrail\/dist|error).*/gm)).toBeNull();
+}
 
 it('holds only what runs', async () => {
   const files = (await readdir(installed, { recursive: true, withFileTypes: true }))
@@ -58,11 +70,11 @@ it('runs the demo and serves the portal', async () => {
   expect((await fetch(new URL('../api/v1/docs', portal))).status).toBe(200);
 });
 
-it("gives a Nest app the publishing page's examples, with types and without the server", async () => {
+it("gives a Nest app the manual's examples, with types and without the server", async () => {
   const topic = await createEventsTopic();
   const [producerExample, outboxExample] = examplesOf('docs/publishing.md', 'ts');
   const options = `brokers: '${topic.brokers}', topicPrefix: '${topic.topicPrefix}'`;
-  const sources = {
+  await compile({
     'main.ts': `${producerExample!.replace("brokers: 'kafka:9092'", options)}
       import { createRequire } from 'node:module';
       import { NestFactory } from '@nestjs/core';
@@ -79,16 +91,13 @@ it("gives a Nest app the publishing page's examples, with types and without the 
       interface Events { 'payment.paid': { paymentId: string; amountCents: number } }
       declare class Payment { status: string }
       declare const url: string;`,
-  };
-  for (const [name, text] of Object.entries(sources)) await writeFile(join(app, name), text);
-
-  const flags =
-    '--strict --module nodenext --target es2023 --types node --experimentalDecorators --emitDecoratorMetadata';
-  const compiled = await inApp({
-    reject: false,
-  })`node ${require.resolve('typescript/bin/tsc')} ${flags.split(' ')} main.ts outbox.ts`;
-  // Other packages' declarations are not ours to check.
-  expect(compiled.stdout.match(/^(\w+\.ts|node_modules\/hookrail\/dist|error).*/gm)).toBeNull();
+    'secured.ts': `import { HookrailModule } from 'hookrail/producer';
+      declare const ca: string, username: string, password: string;
+      ${examplesOf('docs/security.md', 'ts')[0]}`,
+    'traced.ts': `import type { HookrailProducer } from 'hookrail/producer';
+      declare const producer: HookrailProducer, workspace: string, type: string, data: object;
+      ${examplesOf('docs/monitoring.md', 'ts')[0]}`,
+  });
   const { stdout: loaded } = await inApp`node main.js`;
 
   expect((await topic.read()).map(({ value }) => JSON.parse(value).data)).toEqual([
@@ -96,4 +105,25 @@ it("gives a Nest app the publishing page's examples, with types and without the 
   ]);
   expect(loaded).toMatch(/node_modules\/kafkajs\//);
   expect(loaded).not.toMatch(/node_modules\/(pg|typeorm|fastify|pino|undici|lz4-napi|kafkajs-snappy)\//);
+});
+
+it('gives the outbox to a CommonJS service that has another version of TypeORM', async () => {
+  const topic = await createEventsTopic();
+  const { DATABASE_URL } = await freshSettings();
+  await compile({
+    'older.cts': `import { NestFactory } from '@nestjs/core';
+      import { CreateHookrailOutbox, HookrailOutbox, HookrailOutboxModule } from 'hookrail/producer';
+      import { DataSource } from 'older-typeorm';
+      const dataSource = new DataSource({ type: 'postgres', url: '${DATABASE_URL}', migrations: [CreateHookrailOutbox], migrationsRun: true });
+      void dataSource.initialize().then(async () => {
+        const options = { dataSource, brokers: '${topic.brokers}', topicPrefix: '${topic.topicPrefix}' };
+        const app = await NestFactory.createApplicationContext(HookrailOutboxModule.forRoot(options));
+        await dataSource.transaction((manager) => app.get(HookrailOutbox).publish(manager, { workspace: 'acme', type: 'a.b', data: 7 }));
+        await app.close();
+        await dataSource.destroy();
+      });`,
+  });
+  await inApp`node older.cjs`;
+
+  expect((await topic.read()).map(({ value }) => JSON.parse(value).data)).toEqual([7]);
 });

@@ -12,10 +12,14 @@ interface EventFields {
   traceparent?: string;
 }
 
-/** One of the events in `Events`, a map from each event type to its data. */
-export type OutgoingEvent<Events = Record<string, unknown>> = {
+type OneOf<Events> = {
   [Type in keyof Events & string]: EventFields & { type: Type; data: Events[Type] | RawJson };
 }[keyof Events & string];
+
+/** One of the events in `Events`, a map from each event type to its data. Without a map, as from `app.get`, any event. */
+export type OutgoingEvent<Events = unknown> = OneOf<
+  unknown extends Events ? Record<string, unknown> : Events
+>;
 
 /** For each type in `Events`, the body of its `PUT /event-types/{name}`. */
 export type EventCatalog<Events> = {

@@ -1,12 +1,14 @@
-import type { MigrationInterface, QueryRunner } from 'typeorm';
+import type { QueryRunner } from './service-database.js';
 import { tablesOf } from './tables.js';
 
+const tablesFor = (runner: QueryRunner) => tablesOf(runner.dataSource ?? runner.connection!);
+
 /** Add it to the service's `migrations`. */
-export class CreateHookrailOutbox implements MigrationInterface {
+export class CreateHookrailOutbox {
   readonly name = 'CreateHookrailOutbox1798848000000';
 
   async up(runner: QueryRunner): Promise<void> {
-    const { outbox, lease } = tablesOf(runner.manager.dataSource);
+    const { outbox, lease } = tablesFor(runner);
     await runner.query(`
       create table ${outbox} (
         position bigint generated always as identity primary key,
@@ -30,8 +32,8 @@ export class CreateHookrailOutbox implements MigrationInterface {
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    const { outbox, lease } = tablesOf(runner.manager.dataSource);
-    const unsent: unknown[] = await runner.query(`select from ${outbox} limit 1`);
+    const { outbox, lease } = tablesFor(runner);
+    const unsent = (await runner.query(`select from ${outbox} limit 1`)) as unknown[];
     if (unsent.length > 0) throw new Error(`${outbox} still has events; relay or delete them first`);
     await runner.query(`drop table ${outbox}, ${lease}`);
   }

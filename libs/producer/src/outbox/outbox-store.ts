@@ -4,8 +4,8 @@
  */
 import { randomUUID } from 'node:crypto';
 import type { Client } from 'pg';
-import type { DataSource, QueryRunner } from 'typeorm';
 import type { EventRecord } from '#domain/event-record.js';
+import type { DataSource, QueryRunner } from './service-database.js';
 import { tablesOf } from './tables.js';
 
 const LEASE = `interval '5 seconds'`;
@@ -34,7 +34,7 @@ export class OutboxStore {
   }
 
   async add(transaction: QueryRunner, records: (EventRecord & { isOrdered: boolean })[]): Promise<void> {
-    const client: Client = await transaction.connect();
+    const client = (await transaction.connect()) as Client;
     await client.query(
       `insert into ${this.outbox} (event_id, key, is_ordered, record, traceparent)
        select * from unnest($1::text[], $2::text[], $3::boolean[], $4::bytea[], $5::text[])`,
@@ -90,7 +90,7 @@ export class OutboxStore {
 
   private async query<Row extends object>(text: string, values: unknown[]): Promise<Row[]> {
     const runner = this.dataSource.createQueryRunner('master');
-    const client: Client = await runner.connect();
+    const client = (await runner.connect()) as Client;
     const statement = { text, values, query_timeout: SILENCE_LIMIT_MS };
     try {
       return (await client.query<Row>(statement)).rows;

@@ -1,6 +1,6 @@
 import { ConfigurableModuleBuilder } from '@nestjs/common';
-import type { DataSource } from 'typeorm';
 import type { HookrailOptions } from '../hookrail.options.js';
+import type { DataSource } from './service-database.js';
 
 export interface HookrailOutboxOptions extends HookrailOptions {
   /** The service's own PostgreSQL database, where `CreateHookrailOutbox` has run. */

@@ -4,13 +4,13 @@ import {
   type BeforeApplicationShutdown,
   type OnApplicationBootstrap,
 } from '@nestjs/common';
-import type { DataSource, EntityManager, EntitySubscriberInterface, QueryRunner } from 'typeorm';
 import { checkedRecord } from '../checked-record.js';
 import { EventsTopic } from '../events-topic.js';
 import type { OutgoingEvent } from '../outgoing-event.js';
 import { OutboxStore } from './outbox-store.js';
 import { OUTBOX_OPTIONS, type HookrailOutboxOptions } from './outbox.options.js';
 import { Relay } from './relay.js';
+import type { DataSource, EntityManager, QueryRunner } from './service-database.js';
 
 const LONGEST_POLL_INTERVAL_MS = 3_600_000;
 
@@ -23,8 +23,8 @@ export class HookrailOutbox<Events = Record<string, unknown>>
   private readonly store: OutboxStore;
   private readonly relay: Relay | undefined;
   private readonly publishing = new WeakSet<QueryRunner>();
-  private readonly subscriber: EntitySubscriberInterface = {
-    afterTransactionCommit: ({ queryRunner }) => {
+  private readonly subscriber = {
+    afterTransactionCommit: ({ queryRunner }: { queryRunner: QueryRunner }) => {
       // A savepoint's release comes here too.
       if (!queryRunner.isTransactionActive && this.publishing.delete(queryRunner)) this.relay?.wake();
     },

@@ -1,4 +1,4 @@
-import type { DataSource } from 'typeorm';
+import type { DataSource } from './service-database.js';
 
 /** The outbox's tables, in the data source's schema if it names one. */
 export function tablesOf({ options, driver }: DataSource): { outbox: string; lease: string } {
