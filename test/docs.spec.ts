@@ -1,19 +1,27 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { freePort } from '#local-stack/ports.js';
+import { findPostgres } from '#local-stack/postgres-programs.js';
+import { readSettings } from '#runtime/settings.js';
 import { envFileText } from '../apps/cli/src/dev/env-file.js';
+import { makeCertificate } from './support/certificates.js';
 import { startCli, tempDir } from './support/cli.js';
 import { examplesOf, ROOT } from './support/examples.js';
 import { createTopic } from './support/existing-topics.js';
 import { CLI } from './support/hookrail-process.js';
+import { ensurePromtool } from './support/promtool.js';
 import { sharedStack } from './support/shared-stack.js';
 import { dataOf } from './support/verify.js';
 
 const stack = await sharedStack();
 const receiver = await stack.receiver();
+
+const { cert, key: privateKey } = await makeCertificate('client');
+const pemFiles = { 'client.pem': cert, 'client.key': privateKey, 'ca.pem': cert, 'kafka-ca.pem': cert };
 
 const PRELUDE = `set -e -o pipefail
 curl() { command curl --fail-with-body "$@"; }
@@ -107,6 +115,63 @@ describe('the examples in', () => {
     expect((await stack.ok('GET', '/endpoints', { workspace: 'moved' })).data).toMatchObject([
       { format: 'raw' },
     ]);
+  });
+
+  it('the authentication page are accepted for an endpoint', async () => {
+    const url = receiver.url.replace('http:', 'https:');
+    const endpoint = await stack.endpoint({ url, status: 'PAUSED' });
+    const oauth2 = examplesOf('docs/authentication.md', 'json')[0]!
+      .replace(/https:[^"]+/, url)
+      .replace('…', 'secret');
+    const mtls = await run(examplesOf('docs/authentication.md', 'sh'), pemFiles);
+
+    for (const [type, body] of Object.entries({ oauth2, mtls })) {
+      const { auth } = await stack.ok('PATCH', `/endpoints/${endpoint.id}`, {
+        workspace: endpoint.workspace,
+        body,
+      });
+      expect(auth.type).toBe(type);
+    }
+  });
+
+  it('the pages with settings are valid settings', async () => {
+    const examples = ['security', 'operating', 'portal']
+      .flatMap((page) => examplesOf(`docs/${page}.md`, 'sh'))
+      .filter((example) => /^[A-Z_]+=/.test(example));
+    const dir = await tempDir();
+    for (const [name, text] of Object.entries(pemFiles)) await writeFile(join(dir, name), text);
+
+    const given = parseEnv(examples.join('').replaceAll('/etc/hookrail', dir));
+
+    expect(examples).toHaveLength(4);
+    expect(Object.keys(readSettings({ ...stack.env, ...given }))).toEqual(
+      expect.arrayContaining(Object.keys(given)),
+    );
+  });
+
+  it('the monitoring page pass promtool', async () => {
+    const yaml = examplesOf('docs/monitoring.md', 'yaml')[0]!.replace('/etc/prometheus/', '');
+    const alerts = readFileSync(new URL('deploy/monitoring/alerts.yml', ROOT), 'utf8');
+    const files = { 'prometheus.yml': yaml, 'alerts.yml': alerts, 'hookrail-key': 'key' };
+
+    expect(await run([`"${await ensurePromtool()}" check config prometheus.yml`], files)).toContain(
+      'SUCCESS',
+    );
+  });
+
+  it('the guarantees page restore a backup under running processes', async () => {
+    const endpoint = await stack.endpoint();
+    const { hostname, port, username, password, pathname } = new URL(stack.env.DATABASE_URL);
+    const login = `export PGHOST=${hostname} PGPORT=${port} PGUSER=${username} PGPASSWORD=${password}`;
+    const path = `PATH="${await findPostgres(undefined, {})}:$PATH"`;
+    const name = pathname.slice(1);
+    const oid = `psql -Atc "select 'oid', oid from pg_database where datname = '${name}'" postgres`;
+    const example = examplesOf('docs/guarantees.md', 'sh')[0]!.replaceAll('hookrail', name);
+
+    const output = await run([login, path, oid, example, oid]);
+
+    expect(new Set(output.match(/^oid.*/gm)).size).toBe(2);
+    await endpoint.receiver.waitFor(await stack.publish(endpoint));
   });
 });
 

@@ -15,6 +15,7 @@ const KCAT = { ...named('kcat'), conda: 'kafkacat' };
 const PROGRAMS = {
   chromium: named('chromium'),
   curl: named('curl'),
+  jq: named('jq'),
   kcat: KCAT,
   mvn: MAVEN,
   pgbouncer: named('pgbouncer'),
