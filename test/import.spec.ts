@@ -1,6 +1,6 @@
 import { Webhook } from 'svix';
 import { expect, it } from 'vitest';
-import { hold } from './api/held-locks.js';
+import { hold, holdWorkspace } from './api/held-locks.js';
 import { runCli } from './support/cli.js';
 import { tablesHolding } from './support/lifecycle.js';
 import { sharedStack } from './support/shared-stack.js';
@@ -146,6 +146,21 @@ it.each([
   const { exitCode, stderr } = await run(sheet);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining(message)]);
   expect(stderr).not.toContain(secret);
+});
+
+it('imports nothing if a signature profile takes a custom header after its check', async () => {
+  const workspace = await stack.workspace();
+  await ok('PUT', '/signature-profiles/moving', { body: { header: 'x-first' } });
+  const held = await holdWorkspace(stack, workspace);
+  const importing = run(
+    jsonLines([{ workspace, url, secret, signatureProfile: 'moving', headers: { 'x-second': '1' } }]),
+  );
+  await held.waitForRequest();
+  await ok('PUT', '/signature-profiles/moving', { body: { header: 'x-second' } });
+  await held.release();
+
+  expect((await importing).stderr).toContain('moving was changed meanwhile');
+  expect(await endpointsOf(workspace)).toEqual([]);
 });
 
 it('imports more lines than a batch holds', async () => {

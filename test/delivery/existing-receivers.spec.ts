@@ -3,6 +3,7 @@ import Stripe from 'stripe';
 import { Webhook } from 'svix';
 import { expect, it } from 'vitest';
 import { expectProblem } from '../api/expectations.js';
+import { hold, holdWorkspace } from '../api/held-locks.js';
 import { endOf, letTimePass, lifecycle } from '../support/lifecycle.js';
 import type { Received } from '../support/receiver.js';
 import { sharedStack } from '../support/shared-stack.js';
@@ -130,3 +131,26 @@ it('sends nothing that occurred before deliverFrom, by a replay either', async (
   const { data: deliveries } = await ok('GET', '/deliveries', endpoint);
   expect(deliveries.map(({ eventId }: Received) => eventId).sort()).toEqual([justBefore, onTime].sort());
 });
+
+it.each(['POST', 'PATCH'])(
+  'refuses a custom header that a profile takes while the %s is checked',
+  async (method) => {
+    const name = method.toLowerCase();
+    await putProfile(name, { header: 'x-first' });
+    const { id, workspace, receiver } = await stack.endpoint();
+    const held = await holdWorkspace(stack, workspace);
+    const health = await hold(
+      stack,
+      'select from hookrail.endpoint_health where endpoint_id = $1 for update',
+      [id],
+    );
+    const body = { url: receiver.url, signatureProfile: name, headers: { 'x-second': 'custom' } };
+    const saving = call(method, method === 'POST' ? '/endpoints' : `/endpoints/${id}`, { workspace, body });
+    await held.waitForRequest();
+
+    expect((await putProfile(name, { header: 'x-second' })).status).toBe(200);
+    await Promise.all([held.release(), health.release()]);
+
+    expectProblem(await saving, 400, 'WEBHOOK_HEADER_INVALID');
+  },
+);

@@ -61,10 +61,10 @@ export function checkSignatureHeader(name: string, prefix: string): void {
   if (fault) throw invalid('header', fault);
 }
 
-export const clashingName = (headers: Record<string, string>, signatureHeader: string | undefined) =>
-  Object.keys(headers).find((own) => own.toLowerCase() === signatureHeader?.toLowerCase());
+export const clashingName = (headers: Record<string, string>, signatureHeader: string) =>
+  Object.keys(headers).find((own) => own.toLowerCase() === signatureHeader.toLowerCase());
 
-export function checkNoClash(headers: Record<string, string>, signatureHeader: string | undefined): void {
+export function checkNoClash(headers: Record<string, string>, signatureHeader: string): void {
   const name = clashingName(headers, signatureHeader);
   if (name) throw invalid(`headers.${name}`, "is the header of the endpoint's signatureProfile");
 }

@@ -13,7 +13,6 @@ import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
 import { checkAuth } from './auth/check-auth.js';
-import { checkNoClash } from './custom-headers.js';
 import { EndpointRules } from './endpoint-rules.js';
 import type { CreatedEndpoint, EndpointChanges, EndpointResponse, Rotation } from './endpoints.schemas.js';
 import { EndpointsService } from './endpoints.service.js';
@@ -22,7 +21,8 @@ import { unmasked } from './unmask.js';
 type Decide = (
   endpoint: EndpointEntity,
   credentials: Credentials,
-) => Partial<EndpointEntity> | Promise<Partial<EndpointEntity>>;
+  transaction: EntityManager,
+) => Promise<Partial<EndpointEntity>>;
 
 /** What can be done to an endpoint once it exists. */
 @Injectable()
@@ -40,25 +40,25 @@ export class EndpointChangesService {
     // What is sent back unchanged is not checked again: a type may have left the catalog, or a name the DNS.
     // The checks come before the lock, since a lookup can take seconds and outcomes wait for that lock.
     const seen = await this.endpoints.get(workspaceId, id);
-    const { policy = seen.policy, url = seen.url, signatureProfile = seen.signatureProfile } = changes;
+    const { policy = seen.policy, url = seen.url } = changes;
     if (policy !== seen.policy) await this.rules.checkPolicy(caller, policy);
     if (url !== seen.url) await this.rules.checkDestination(url);
     await this.rules.checkTokenUrl(changes.auth, seen.auth);
     const eventTypes =
       changes.eventTypes && (await this.rules.checkEventTypes(changes.eventTypes, seen.eventTypes));
-    const signatureHeader = await this.rules.signatureHeader(signatureProfile);
 
-    const decide: Decide = (endpoint, stored) => {
+    const decide: Decide = async (endpoint, stored, transaction) => {
       const given = unmasked(changes, endpoint.url, stored);
       const { url: bareUrl, ...secrets } = this.rules.checkCredentials(given.url, given.headers);
-      if (changes.headers || changes.signatureProfile) checkNoClash(secrets.headers, signatureHeader);
+      const options = { ...endpoint.options, ...optionsIn(changes) };
+      await this.rules.checkProfile(options.signatureProfile, secrets.headers, transaction);
       const auth = checkAuth(changes.auth, { url: bareUrl, ...secrets }, stored.auth);
       return {
         url: bareUrl,
         description: changes.description,
         eventTypes,
         policy: policy === seen.policy ? undefined : policy,
-        options: { ...endpoint.options, ...optionsIn(changes) },
+        options,
         status: nextStatus(endpoint, changes.status),
         credentials: this.keyring.seal({ ...stored, ...secrets, auth } satisfies Credentials, id),
       };
@@ -123,7 +123,7 @@ export class EndpointChangesService {
   ): Promise<EndpointResponse> {
     const endpoint = await this.endpoints.lock(transaction, workspaceId, id);
     const credentials = this.keyring.open<Credentials>(endpoint.credentials, id);
-    await transaction.update(EndpointEntity, { id }, await decide(endpoint, credentials));
+    await transaction.update(EndpointEntity, { id }, await decide(endpoint, credentials, transaction));
     return this.endpoints.toResponse(await transaction.findOneByOrFail(EndpointEntity, { id }));
   }
 }

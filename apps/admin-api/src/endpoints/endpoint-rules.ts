@@ -1,4 +1,5 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import { optionsIn } from '#domain/endpoint-options.js';
 import { MASK } from '#domain/masking.js';
 import { matchesType } from '#domain/type-patterns.js';
@@ -39,7 +40,7 @@ export class EndpointRules implements OnApplicationShutdown {
     if (policy !== null) await this.checkPolicy(caller, policy);
     const { url, headers, userinfo } = this.checkCredentials(fields.url, fields.headers ?? {});
     const auth = checkAuth(fields.auth, { url, headers, userinfo });
-    checkNoClash(headers, await this.signatureHeader(fields.signatureProfile));
+    await this.checkProfile(fields.signatureProfile, headers);
     await this.checkDestination(url);
     await this.checkTokenUrl(auth);
     const eventTypes = await this.checkEventTypes(fields.eventTypes);
@@ -49,9 +50,13 @@ export class EndpointRules implements OnApplicationShutdown {
     };
   }
 
-  /** Checks that the profile exists. */
-  async signatureHeader(profile: string | null | undefined): Promise<string | undefined> {
-    return profile ? this.profiles.headerOf(profile) : undefined;
+  /** Checks that the profile exists, and that its header is none of these. In a transaction, that stays so. */
+  async checkProfile(
+    profile: string | null | undefined,
+    headers: Record<string, string>,
+    transaction?: EntityManager,
+  ): Promise<void> {
+    if (profile) checkNoClash(headers, await this.profiles.headerOf(profile, transaction));
   }
 
   /** Moves the URL's userinfo among the secrets. */

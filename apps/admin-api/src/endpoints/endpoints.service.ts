@@ -45,6 +45,7 @@ export class EndpointsService {
           `This workspace has reached its endpoint limit of ${endpointLimit}`,
         );
       }
+      await this.rules.checkProfile(fields.signatureProfile, secrets.headers, transaction);
       await transaction.insert(EndpointEntity, { id, workspaceId, credentials, ...columns });
       const endpoint = await transaction.findOneByOrFail(EndpointEntity, { id });
       return once.keep({ ...this.toResponse(endpoint), secret }, transaction);

@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { DataSource } from 'typeorm';
+import type { DataSource, EntityManager } from 'typeorm';
 import { EventTypeEntity } from '#database/entities/event-type.entity.js';
 import { PolicyEntity } from '#database/entities/policy.entity.js';
 import { SignatureProfileEntity } from '#database/entities/signature-profile.entity.js';
@@ -9,6 +9,7 @@ import type { Credentials } from '#domain/credentials.js';
 import { importedEndpointId } from '#domain/ids.js';
 import { Keyring } from '#domain/keyring.js';
 import type { Settings } from '#runtime/settings.js';
+import { UserError } from '#runtime/user-error.js';
 import { EndpointRules } from '../endpoints/endpoint-rules.js';
 import { PoliciesService } from '../policies/policies.service.js';
 import { SignatureProfilesService } from '../signature-profiles/signature-profiles.service.js';
@@ -24,13 +25,15 @@ function remembered<Result>(look: (name: string) => Promise<Result>) {
 export class LineChecker {
   private readonly rules: EndpointRules;
   private readonly keyring: Keyring;
+  private readonly profiles: SignatureProfilesService;
+  private readonly headersSeen: { name: string; header: string }[] = [];
   private readonly digestKey = randomBytes(32);
 
   constructor(dataSource: DataSource, settings: Omit<Settings, 'HOOKRAIL_OPERATOR_KEY' | 'KAFKA_BROKERS'>) {
     this.keyring = new Keyring(settings.HOOKRAIL_ENCRYPTION_KEY);
     const catalog = dataSource.getRepository(EventTypeEntity);
     const policies = new PoliciesService(dataSource.getRepository(PolicyEntity));
-    const profiles = new SignatureProfilesService(
+    this.profiles = new SignatureProfilesService(
       dataSource.getRepository(SignatureProfileEntity),
       settings,
       this.keyring,
@@ -43,7 +46,13 @@ export class LineChecker {
         ),
       },
       { checkReference: remembered((name) => policies.checkReference(name)) },
-      { headerOf: remembered((name) => profiles.headerOf(name)) },
+      {
+        headerOf: remembered(async (name) => {
+          const header = await this.profiles.headerOf(name);
+          this.headersSeen.push({ name, header });
+          return header;
+        }),
+      },
     );
   }
 
@@ -68,6 +77,14 @@ export class LineChecker {
         .update(JSON.stringify([columns, credentials]))
         .digest('base64'),
     };
+  }
+
+  /** Keeps the profiles' headers as the lines were checked against them, until the transaction ends. */
+  async holdProfiles(transaction: EntityManager): Promise<void> {
+    for (const { name, header } of this.headersSeen) {
+      if ((await this.profiles.headerOf(name, transaction)) === header) continue;
+      throw new UserError(`The signature profile ${name} was changed meanwhile. Nothing was imported.`);
+    }
   }
 
   close(): void {

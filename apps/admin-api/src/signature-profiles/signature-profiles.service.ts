@@ -64,9 +64,12 @@ export class SignatureProfilesService {
     });
   }
 
-  /** Checks the `signatureProfile` field of an endpoint, and returns the header that it sends. */
-  async headerOf(name: string): Promise<string> {
-    const profile = await this.profiles.findOneBy({ name });
+  /** Checks the `signatureProfile` field of an endpoint, and returns its header. A transaction keeps that as it is. */
+  async headerOf(name: string, transaction?: EntityManager): Promise<string> {
+    const profile = await (transaction ?? this.profiles.manager).findOne(SignatureProfileEntity, {
+      where: { name },
+      lock: transaction && { mode: 'for_key_share' },
+    });
     if (!profile) throw unknownProfile();
     return profile.definition.header;
   }

@@ -15,6 +15,7 @@ import { readSettings } from '#runtime/settings.js';
 import { UserError } from '#runtime/user-error.js';
 import { LineChecker } from '../../../admin-api/src/import/line-checker.js';
 import { lostReference } from '../../../admin-api/src/problems/lost-reference.js';
+import { Problem } from '../../../admin-api/src/problems/problem.js';
 import { connectionOf } from '../../../admin-api/src/storage/connection-of.js';
 import { putWorkspaceSchema } from '../../../admin-api/src/workspaces/workspaces.schemas.js';
 import { counted } from '../counted.js';
@@ -41,12 +42,13 @@ export async function importCommand(argument: string | undefined, isDryRun: bool
   try {
     await refuseFaults(file, checkInto(spool, file, checker));
     if (spool.count === 0) throw new UserError(`There is nothing to import in ${inputName(file)}.`);
-    await dataSource.transaction(async (manager) =>
-      write(await connectionOf(manager), { file, spool, report, isDryRun }),
-    );
+    await dataSource.transaction(async (manager) => {
+      await write(await connectionOf(manager), { file, spool, report, isDryRun });
+      await checker.holdProfiles(manager);
+    });
     await report.print(isDryRun);
   } catch (error) {
-    const lost = lostReference(error);
+    const lost = error instanceof Problem ? error : lostReference(error);
     throw lost ? new UserError(`${lost.message}; one was deleted meanwhile. Nothing was imported.`) : error;
   } finally {
     checker.close();

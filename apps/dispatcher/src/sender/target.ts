@@ -37,10 +37,7 @@ export function toTarget(endpoint: SendingEndpoint, keyring: Keyring): Target {
   const credentials = keyring.open<Credentials>(endpoint.credentials, id);
   const { secret, previous, auth } = credentials;
   const url = new URL(endpoint.url);
-  // A profile and an endpoint that are saved in the same moment can both take one name.
-  const own = Object.entries(credentialHeaders(credentials)).filter(
-    ([name]) => name.toLowerCase() !== profile?.header.toLowerCase(),
-  );
+  const own = Object.entries(credentialHeaders(credentials));
   const hasUserAgent = own.some(([name]) => name.toLowerCase() === 'user-agent');
   return {
     id,
