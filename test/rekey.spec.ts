@@ -35,8 +35,8 @@ it('moves everything to the first key under load, and loses no delivery and no c
     [ids, ids.map((id) => oldKeyring.seal({ id }, id)), await stack.workspace(), endpoints[0].receiver.url],
   );
   await stack.sql(
-    `insert into hookrail.idempotent_calls (id, request_digest, claim, answer, expires_at)
-     values ('call', '', gen_random_uuid(), $1, now() + interval '1 day')`,
+    `insert into hookrail.idempotent_calls (id, request_digest, claim, held_until, seed, answer, expires_at)
+     values ('call', '', gen_random_uuid(), now(), '', $1, now() + interval '1 day')`,
     [oldKeyring.seal('answer', 'call')],
   );
   const deleted = await stack.endpoint();

@@ -62,7 +62,7 @@ it("opens to workspace keys only the paths of a workspace's own things, and the 
   expect(roots('workspace')).toEqual(new Set(['endpoints', 'deliveries', 'events', 'jobs']));
   expect(roots('any-key')).toEqual(new Set(['event-types', 'me']));
   expect(routesFor('any-key').filter(({ method }) => method !== 'GET')).toEqual([]);
-  expect(routes).toContainEqual({ method: 'POST', path: '/events', access: 'operator' });
+  expect(routes).toContainEqual({ method: 'POST', path: '/events', access: 'operator', isIdempotent: true });
 });
 
 const unknownKeys = ['hrk_', 'hro_'].map((prefix) => prefix + 'a'.repeat(43));

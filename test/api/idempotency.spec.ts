@@ -158,7 +158,8 @@ it('rolls back a request that outlived its claim, once a repeat has taken over',
   await held.release();
 
   expectProblem(await slow, 409, 'IDEMPOTENCY_KEY_IN_USE');
-  expect(await endpointsOf(creation)).toMatchObject([{ id: (await repeat).body.id }]);
+  const { id } = (await repeat).body;
+  expect(await endpointsOf(creation)).toMatchObject([{ id }]);
 });
 
 it.each([

@@ -3,12 +3,14 @@ import { METHOD_METADATA, MODULE_METADATA, PATH_METADATA } from '@nestjs/common/
 import { MetadataScanner } from '@nestjs/core';
 import { AdminApiModule } from './admin-api.module.js';
 import { accessOf, type AccessLevel } from './auth/access.js';
+import { honoursIdempotencyKey } from './idempotency/once.js';
 
 export interface Route {
   method: string;
   /** Below the API's base, such as `/endpoints/{id}`. */
   path: string;
   access: AccessLevel;
+  isIdempotent: boolean;
 }
 
 /** Every route, as the controllers declare it. */
@@ -23,6 +25,7 @@ export function listRoutes(): Route[] {
         method: RequestMethod[Reflect.getMetadata(METHOD_METADATA, handler)]!,
         path: pathOf(controller) + pathOf(handler),
         access: accessOf(handler, controller),
+        isIdempotent: honoursIdempotencyKey(handler),
       })),
   );
 }

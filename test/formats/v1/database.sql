@@ -368,15 +368,6 @@ CREATE TABLE hookrail.event_bodies (
 )
 PARTITION BY RANGE (created_at);
 ALTER TABLE ONLY hookrail.event_bodies ALTER COLUMN data SET COMPRESSION lz4;
-CREATE TABLE hookrail.event_bodies_2027010415 (
-    event_seq bigint NOT NULL,
-    created_at timestamp(3) with time zone NOT NULL,
-    occurred_at timestamp(3) with time zone NOT NULL,
-    data text NOT NULL,
-    traceparent text
-)
-WITH (autovacuum_vacuum_insert_threshold='-1');
-ALTER TABLE ONLY hookrail.event_bodies_2027010415 ALTER COLUMN data SET COMPRESSION lz4;
 CREATE TABLE hookrail.event_bodies_2027010416 (
     event_seq bigint NOT NULL,
     created_at timestamp(3) with time zone NOT NULL,
@@ -404,6 +395,15 @@ CREATE TABLE hookrail.event_bodies_2027010418 (
 )
 WITH (autovacuum_vacuum_insert_threshold='-1');
 ALTER TABLE ONLY hookrail.event_bodies_2027010418 ALTER COLUMN data SET COMPRESSION lz4;
+CREATE TABLE hookrail.event_bodies_2027010419 (
+    event_seq bigint NOT NULL,
+    created_at timestamp(3) with time zone NOT NULL,
+    occurred_at timestamp(3) with time zone NOT NULL,
+    data text NOT NULL,
+    traceparent text
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
+ALTER TABLE ONLY hookrail.event_bodies_2027010419 ALTER COLUMN data SET COMPRESSION lz4;
 CREATE TABLE hookrail.event_bodies_default (
     event_seq bigint NOT NULL,
     created_at timestamp(3) with time zone NOT NULL,
@@ -563,8 +563,8 @@ CREATE TABLE hookrail.idempotent_calls (
     workspace_id text COLLATE pg_catalog."C",
     request_digest text NOT NULL,
     claim uuid NOT NULL,
-    held_until timestamp(3) with time zone DEFAULT now() NOT NULL,
-    seed text,
+    held_until timestamp(3) with time zone NOT NULL,
+    seed text NOT NULL,
     answer bytea,
     expires_at timestamp(3) with time zone NOT NULL
 );
@@ -686,13 +686,6 @@ CREATE TABLE hookrail.response_bodies (
     body text NOT NULL
 )
 PARTITION BY RANGE (created_at);
-CREATE TABLE hookrail.response_bodies_2027010415 (
-    created_at timestamp(3) with time zone NOT NULL,
-    number integer NOT NULL,
-    delivery_id text NOT NULL COLLATE pg_catalog."C",
-    body text NOT NULL
-)
-WITH (autovacuum_vacuum_insert_threshold='-1');
 CREATE TABLE hookrail.response_bodies_2027010416 (
     created_at timestamp(3) with time zone NOT NULL,
     number integer NOT NULL,
@@ -708,6 +701,13 @@ CREATE TABLE hookrail.response_bodies_2027010417 (
 )
 WITH (autovacuum_vacuum_insert_threshold='-1');
 CREATE TABLE hookrail.response_bodies_2027010418 (
+    created_at timestamp(3) with time zone NOT NULL,
+    number integer NOT NULL,
+    delivery_id text NOT NULL COLLATE pg_catalog."C",
+    body text NOT NULL
+)
+WITH (autovacuum_vacuum_insert_threshold='-1');
+CREATE TABLE hookrail.response_bodies_2027010419 (
     created_at timestamp(3) with time zone NOT NULL,
     number integer NOT NULL,
     delivery_id text NOT NULL COLLATE pg_catalog."C",
@@ -833,144 +833,144 @@ ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010500
 ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010600 FOR VALUES FROM ('2027-01-06 00:00:00+00') TO ('2027-01-07 00:00:00+00');
 ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_2027010700 FOR VALUES FROM ('2027-01-07 00:00:00+00') TO ('2027-01-08 00:00:00+00');
 ALTER TABLE ONLY hookrail.attempts ATTACH PARTITION hookrail.attempts_default DEFAULT;
-ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010415 FOR VALUES FROM ('2027-01-04 15:00:00+00') TO ('2027-01-04 16:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010416 FOR VALUES FROM ('2027-01-04 16:00:00+00') TO ('2027-01-04 17:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010417 FOR VALUES FROM ('2027-01-04 17:00:00+00') TO ('2027-01-04 18:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010418 FOR VALUES FROM ('2027-01-04 18:00:00+00') TO ('2027-01-04 19:00:00+00');
+ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_2027010419 FOR VALUES FROM ('2027-01-04 19:00:00+00') TO ('2027-01-04 20:00:00+00');
 ALTER TABLE ONLY hookrail.event_bodies ATTACH PARTITION hookrail.event_bodies_default DEFAULT;
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010400 FOR VALUES FROM ('2027-01-04 00:00:00+00') TO ('2027-01-05 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010500 FOR VALUES FROM ('2027-01-05 00:00:00+00') TO ('2027-01-06 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010600 FOR VALUES FROM ('2027-01-06 00:00:00+00') TO ('2027-01-07 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_2027010700 FOR VALUES FROM ('2027-01-07 00:00:00+00') TO ('2027-01-08 00:00:00+00');
 ALTER TABLE ONLY hookrail.finished_deliveries ATTACH PARTITION hookrail.finished_deliveries_default DEFAULT;
-ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010415 FOR VALUES FROM ('2027-01-04 15:00:00+00') TO ('2027-01-04 16:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010416 FOR VALUES FROM ('2027-01-04 16:00:00+00') TO ('2027-01-04 17:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010417 FOR VALUES FROM ('2027-01-04 17:00:00+00') TO ('2027-01-04 18:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010418 FOR VALUES FROM ('2027-01-04 18:00:00+00') TO ('2027-01-04 19:00:00+00');
+ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_2027010419 FOR VALUES FROM ('2027-01-04 19:00:00+00') TO ('2027-01-04 20:00:00+00');
 ALTER TABLE ONLY hookrail.response_bodies ATTACH PARTITION hookrail.response_bodies_default DEFAULT;
 ALTER TABLE ONLY hookrail.schema_versions ALTER COLUMN id SET DEFAULT nextval('hookrail.schema_versions_id_seq'::regclass);
 ALTER TABLE ONLY public.migrations ALTER COLUMN id SET DEFAULT nextval('public.migrations_id_seq'::regclass);
-INSERT INTO hookrail.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'whe_1a2e161aa7ea91f4cf249ab276f23f21', 'exhausted', 'http://receiver.invalid/failed', '2027-01-04 15:46:44.007+00', 'The receiver answered 500', 1, '2027-01-04 15:46:44.011+00', '2027-01-04 15:46:44.009+00', 'f6507fd5-f1a5-4d98-af99-dccf1f8a5cc0', 0, NULL, 0, NULL, NULL);
-INSERT INTO hookrail.api_keys VALUES ('key_1a2e161a95fccea63756b23acb56ee43', 'acme', '205037a1a40f902376b4f4c1cb45dd7b92179f16b554117d6f41fd201ec9b306', 'YX8c', '', '{webhooks:manage}', '2027-01-04 15:46:43.68+00');
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:43.999+00', '2027-01-04 15:46:44.006+00', 1, 1, 500, 'whd_1a2e161aa8a081a194608c61e1bd6aba', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.302+00', 1, 1, 410, 'whd_1a2e161abbcaa7dd0e5419e6368b9c7c', '{}', '', 'HTTP_STATUS', 'The receiver answered 410', NULL);
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:44.449+00', '2027-01-04 15:46:44.461+00', 1, 1, 500, 'whd_1a2e161ac56b60e501e39a8ddd33c534', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
-INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 15:46:44.528+00', '2027-01-04 15:46:44.541+00', 1, 3, 500, 'whd_1a2e161aca877158c582aa6c3d8b68e4', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 15:46:42.276+00', 'root', 'root', 'root', NULL, 'putEventType', '{payment.paid}', '{description,example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (2, '2027-01-04 15:46:43.606+00', 'root', 'root', 'root', NULL, 'deleteEventType', '{payment.paid}', '{}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (3, '2027-01-04 15:46:43.619+00', 'root', 'root', 'root', NULL, 'putPolicy', '{soon}', '{waits,jitter,timeout}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (4, '2027-01-04 15:46:43.631+00', 'root', 'root', 'root', NULL, 'putPolicy', '{once}', '{waits,jitter,timeout}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (5, '2027-01-04 15:46:43.64+00', 'root', 'root', 'root', NULL, 'putPolicy', '{gone}', '{waits,jitter,timeout,disableOnGone,alerts}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (6, '2027-01-04 15:46:43.649+00', 'root', 'root', 'root', NULL, 'putSignatureProfile', '{plain}', '{header}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (7, '2027-01-04 15:46:43.661+00', 'root', 'root', 'root', 'acme', 'putWorkspace', '{acme}', '{name,members,policy}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (8, '2027-01-04 15:46:43.677+00', 'root', 'root', 'root', 'acme', 'createApiKey', '{acme,key_1a2e161a95fccea63756b23acb56ee43}', '{scopes}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (9, '2027-01-04 15:46:43.738+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.succeeded}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (10, '2027-01-04 15:46:43.748+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161a9a9eed746730d79fcba58b06}', '{url,secret,eventTypes,headers,signatureProfile}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (11, '2027-01-04 15:46:43.766+00', 'root', 'root', 'root', NULL, 'putSource', '{billing}', '{topic,id,type,workspace,data}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (12, '2027-01-04 15:46:43.943+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.failed}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (13, '2027-01-04 15:46:43.962+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161aa7ea91f4cf249ab276f23f21}', '{url,secret,eventTypes,policy}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (14, '2027-01-04 15:46:44.057+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.cancelled}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (15, '2027-01-04 15:46:44.095+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161ab03acddf9d0c386bf8c29e06}', '{url,secret,eventTypes,status}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (16, '2027-01-04 15:46:44.18+00', 'root', 'root', 'root', 'acme', 'deleteEndpoint', '{whe_1a2e161ab03acddf9d0c386bf8c29e06}', '{}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (17, '2027-01-04 15:46:44.191+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.paused}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (18, '2027-01-04 15:46:44.2+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161ab6a4c1b707a6424cd123b63c}', '{url,secret,eventTypes,status}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (19, '2027-01-04 15:46:44.263+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.disabled}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (20, '2027-01-04 15:46:44.272+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161abb2976c71d7673b8b70f2b24}', '{url,secret,eventTypes,policy}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (21, '2027-01-04 15:46:44.417+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.retrying}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (22, '2027-01-04 15:46:44.427+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161ac4d90605be100699b79eb808}', '{url,secret,eventTypes}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (23, '2027-01-04 15:46:44.496+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.ordered}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (24, '2027-01-04 15:46:44.51+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161aca08b7ed78e73b5fc0ad65f1}', '{url,secret,eventTypes,ordered}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (25, '2027-01-04 15:46:44.577+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.sending}', '{example}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (26, '2027-01-04 15:46:44.586+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e161acec2e765f369fdb5491bc0bb}', '{url,secret,eventTypes}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (27, '2027-01-04 15:46:44.694+00', 'root', 'root', 'root', 'acme', 'testEndpoint', '{whe_1a2e161a9a9eed746730d79fcba58b06,whd_1a2e161ad573f88ff590376fdd9863b9}', '{}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (28, '2027-01-04 15:46:44.71+00', 'root', 'root', 'root', 'acme', 'updateEndpoint', '{whe_1a2e161a9a9eed746730d79fcba58b06}', '{description}', true);
-INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (29, '2027-01-04 15:46:44.764+00', 'root', 'root', 'root', 'acme', 'enableEndpoint', '{whe_1a2e161abb2976c71d7673b8b70f2b24}', '{catchUp}', true);
-INSERT INTO hookrail.delivery_partitions VALUES (0, 1799077603541305);
-INSERT INTO hookrail.delivery_partitions VALUES (1, 1799077603541316);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161a9a9eed746730d79fcba58b06', '2027-01-04 15:46:43.888+00', NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161aa7ea91f4cf249ab276f23f21', NULL, NULL, '2027-01-04 15:46:44.007+00', 1799077604007, NULL, '2027-01-04 15:46:44.011+00', NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161ab03acddf9d0c386bf8c29e06', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161ab6a4c1b707a6424cd123b63c', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161ac4d90605be100699b79eb808', NULL, NULL, '2027-01-04 15:46:44.462+00', 1799077604462, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161aca08b7ed78e73b5fc0ad65f1', NULL, NULL, '2027-01-04 15:46:44.544+00', 1799077604544, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161acec2e765f369fdb5491bc0bb', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e161abb2976c71d7673b8b70f2b24', NULL, '2027-01-04 15:46:44.766+00', '2027-01-04 15:46:44.303+00', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 15:00:00+00', 1, 0, 0, 13, 13, DEFAULT, 'whe_1a2e161a9a9eed746730d79fcba58b06', '{0,0,1,0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 15:00:00+00', 0, 1, 1, 1, 1, DEFAULT, 'whe_1a2e161aa7ea91f4cf249ab276f23f21', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 15:00:00+00', 0, 1, 0, 1, 1, DEFAULT, 'whe_1a2e161abb2976c71d7673b8b70f2b24', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161aa7ea91f4cf249ab276f23f21', 'acme', 'http://receiver.invalid/failed', '', '{to.failed}', '\xfb3d9818494a8514fd6ddfe006f2fdeae86ed366b9f8a1872ed6b58c659424ddca31ef13e1f60cc00815b46c9c256b4427c8813f0a189d4587edc42287e7d288634088b65adc753484d9e48dbcd0566bb001e127e84e38aface53cce686ffbee', 'ACTIVE', 'once', '{}', DEFAULT, '2027-01-04 15:46:43.967+00', '2027-01-04 15:46:43.967+00', NULL, 0, 1799077603969736, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161ab03acddf9d0c386bf8c29e06', 'acme', 'http://receiver.invalid/cancelled', '', '{to.cancelled}', '\x', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.1+00', '2027-01-04 15:46:44.181+00', '2027-01-04 15:46:44.181+00', 1, 1799077604183476, 1, '2027-01-04 15:46:44.181+00', '2027-01-04 15:46:44.181+00', '2027-01-04 15:46:44.1+00', 0, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161ab6a4c1b707a6424cd123b63c', 'acme', 'http://receiver.invalid/paused', '', '{to.paused}', '\xfb3d9818c948d79f6036eca6e29998e86d1a52fe8c1252534b117be322827ea5d623323d2e7f4c241d480f00aeb04eb349d8cec1e375679979396281350fe5520f92e41447176893b15f076a43bcacfc1ff86134a6eadc11edca4a210fad60d1', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.203+00', '2027-01-04 15:46:44.203+00', NULL, 0, 1799077604205003, 0, NULL, NULL, '2027-01-04 15:46:44.203+00', 0, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161ac4d90605be100699b79eb808', 'acme', 'http://receiver.invalid/retrying', '', '{to.retrying}', '\xfb3d9818564eb587952bcdd98e459ef3440def5306283b6a6e72fbf299d69619f18e54aa7a29aba76b7d3d7279c3767b031ca82650c2df31c700cfcbc4d333f68fe6da72a978fef160897a5f73f3b64b285d8477c1b20a48e5a435bfd2bf8661', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.43+00', '2027-01-04 15:46:44.43+00', NULL, 0, 1799077604431736, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'acme', 'http://receiver.invalid/ordered', '', '{to.ordered}', '\xfb3d9818697ec08c48af4cd673a632367bc502c9b96faea001794e20e5418b92c5e44eaad9cb95f4f62afd7902a3b783bfd36b97742dceb15a7d18b7111537a9fc1f811fd7ca1f116de4e64fb86e5f3f4692c2637c760639c03d7dbabc35cd5c', 'ACTIVE', NULL, '{"ordered": true}', DEFAULT, '2027-01-04 15:46:44.512+00', '2027-01-04 15:46:44.512+00', NULL, 1, 1799077604514412, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161acec2e765f369fdb5491bc0bb', 'acme', 'http://receiver.invalid/sending', '', '{to.sending}', '\xfb3d98189ddf551f5245abbe43b4e22dad6d751af366e2aac7208a1950384eca7d8f817883630d2a8b6cdf44c0a2fc44ec7ccfde7eda0a55b7fe684b8590d0214b4f9eda7dfb557583afb24eda27c31bef0fc2e3391679d0a1580ead85d28849', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 15:46:44.589+00', '2027-01-04 15:46:44.589+00', NULL, 0, 1799077604590872, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161a9a9eed746730d79fcba58b06', 'acme', 'http://receiver.invalid/succeeded', 'Changed once', '{to.succeeded}', '\xfb3d9818f9d2907219befbe6f506d20df4dad0f75643b5275244224160a647e650389d86fcaaeda40191119c54f3bc0caf5a712d92081bf39ec57c2cfe7dcd359aa7a3f89ab0f7015cae03f4c8fe369c63a456a10df004ad22e1929a91450947f5939e3552d29d3deffc23d02dc6b459e8a4ef86ac276921', 'ACTIVE', NULL, '{"signatureProfile": "plain"}', DEFAULT, '2027-01-04 15:46:43.755+00', '2027-01-04 15:46:44.714+00', NULL, 1, 1799077604720447, 0, NULL, NULL, NULL, NULL, 0);
-INSERT INTO hookrail.endpoints VALUES ('whe_1a2e161abb2976c71d7673b8b70f2b24', 'acme', 'http://receiver.invalid/disabled', '', '{to.disabled}', '\xfb3d98185376a3519d8bf8353f8ad119255a0c5a7ee5b6590dcc924a3a7e7df6692a9c5d580108cc6353f8969359ead1a1659306d964be7b2c4b281277be4b6bb5d5a14c4d876abbc2a242ba9c6983aa31e8d859cd6ee7af8cec16122ace1b1c', 'ACTIVE', 'gone', '{}', DEFAULT, '2027-01-04 15:46:44.275+00', '2027-01-04 15:46:44.766+00', NULL, 1, 1799077604776065, 1, '2027-01-04 15:46:44.305+00', '2027-01-04 15:46:44.305+00', NULL, NULL, 0);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (1, '2027-01-04 15:46:43.86+00', '2027-01-04 15:46:43.827+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (2, '2027-01-04 15:46:43.999+00', '2027-01-04 15:46:43.978+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (3, '2027-01-04 15:46:44.136+00', '2027-01-04 15:46:44.119+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (4, '2027-01-04 15:46:44.224+00', '2027-01-04 15:46:44.212+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (5, '2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.284+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (6, '2027-01-04 15:46:44.341+00', '2027-01-04 15:46:44.322+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (7, '2027-01-04 15:46:44.449+00', '2027-01-04 15:46:44.438+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (8, '2027-01-04 15:46:44.528+00', '2027-01-04 15:46:44.52+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (9, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.524+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (10, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.528+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (11, '2027-01-04 15:46:44.606+00', '2027-01-04 15:46:44.598+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
-INSERT INTO hookrail.event_bodies_2027010415 VALUES (12, '2027-01-04 15:46:44.695+00', '2027-01-04 15:46:44.695+00', '{"name":"succeeded"}', NULL);
-INSERT INTO hookrail.event_types VALUES ('to.succeeded', '', '{"name":"succeeded"}', NULL, '2027-01-04 15:46:43.74+00', '2027-01-04 15:46:43.74+00');
-INSERT INTO hookrail.event_types VALUES ('to.failed', '', '{"name":"failed"}', NULL, '2027-01-04 15:46:43.948+00', '2027-01-04 15:46:43.948+00');
-INSERT INTO hookrail.event_types VALUES ('to.cancelled', '', '{"name":"cancelled"}', NULL, '2027-01-04 15:46:44.081+00', '2027-01-04 15:46:44.081+00');
-INSERT INTO hookrail.event_types VALUES ('to.paused', '', '{"name":"paused"}', NULL, '2027-01-04 15:46:44.193+00', '2027-01-04 15:46:44.193+00');
-INSERT INTO hookrail.event_types VALUES ('to.disabled', '', '{"name":"disabled"}', NULL, '2027-01-04 15:46:44.265+00', '2027-01-04 15:46:44.265+00');
-INSERT INTO hookrail.event_types VALUES ('to.retrying', '', '{"name":"retrying"}', NULL, '2027-01-04 15:46:44.419+00', '2027-01-04 15:46:44.419+00');
-INSERT INTO hookrail.event_types VALUES ('to.ordered', '', '{"name":"ordered"}', NULL, '2027-01-04 15:46:44.499+00', '2027-01-04 15:46:44.499+00');
-INSERT INTO hookrail.event_types VALUES ('to.sending', '', '{"name":"sending"}', NULL, '2027-01-04 15:46:44.579+00', '2027-01-04 15:46:44.579+00');
-INSERT INTO hookrail.events VALUES (1, '2027-01-04 15:46:43.86+00', '2027-01-04 15:46:43.827+00', 'acme', 'succeeded', 'to.succeeded', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (2, '2027-01-04 15:46:43.999+00', '2027-01-04 15:46:43.978+00', 'acme', 'failed', 'to.failed', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (3, '2027-01-04 15:46:44.136+00', '2027-01-04 15:46:44.119+00', 'acme', 'cancelled', 'to.cancelled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (4, '2027-01-04 15:46:44.224+00', '2027-01-04 15:46:44.212+00', 'acme', 'paused', 'to.paused', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (5, '2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.284+00', 'acme', 'disabled', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (6, '2027-01-04 15:46:44.341+00', '2027-01-04 15:46:44.322+00', 'acme', 'missed', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', '{"whe_1a2e161abb2976c71d7673b8b70f2b24":"ENDPOINT_DISABLED"}');
-INSERT INTO hookrail.events VALUES (7, '2027-01-04 15:46:44.449+00', '2027-01-04 15:46:44.438+00', 'acme', 'retrying', 'to.retrying', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (8, '2027-01-04 15:46:44.528+00', '2027-01-04 15:46:44.52+00', 'acme', 'ordered-1', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (9, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.524+00', 'acme', 'ordered-2', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (10, '2027-01-04 15:46:44.541+00', '2027-01-04 15:46:44.528+00', 'acme', 'ordered-3', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.events VALUES (11, '2027-01-04 15:46:44.606+00', '2027-01-04 15:46:44.598+00', 'acme', 'sending', 'to.sending', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (1, '2027-01-04 15:46:43.86+00', '2027-01-04 15:46:43.891+00', '2027-01-04 15:46:43.875+00', 13, 1, 0, 200, false, 'whd_1a2e161a9f3aede08d13305f43af649c', 'whe_1a2e161a9a9eed746730d79fcba58b06', 'SUCCEEDED', 'succeeded', 'to.succeeded', NULL, '{}', '', NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (2, '2027-01-04 15:46:43.999+00', '2027-01-04 15:46:44.009+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e161aa8a081a194608c61e1bd6aba', 'whe_1a2e161aa7ea91f4cf249ab276f23f21', 'FAILED', 'failed', 'to.failed', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (3, '2027-01-04 15:46:44.136+00', '2027-01-04 15:46:44.181+00', NULL, NULL, 0, 0, NULL, false, 'whd_1a2e161ab17261eb35e4ee39d332eb9e', 'whe_1a2e161ab03acddf9d0c386bf8c29e06', 'CANCELLED', 'cancelled', 'to.cancelled', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (5, '2027-01-04 15:46:44.294+00', '2027-01-04 15:46:44.305+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e161abbcaa7dd0e5419e6368b9c7c', 'whe_1a2e161abb2976c71d7673b8b70f2b24', 'CANCELLED', 'disabled', 'to.disabled', NULL, NULL, NULL, NULL);
-INSERT INTO hookrail.jobs VALUES ('job_1a2e161ada3b5210c8a8c0c848d41b17', 'whe_1a2e161abb2976c71d7673b8b70f2b24', 'catchUp', false, 'RUNNING', NULL, '1970-01-01 00:00:00+00', '2027-01-04 15:47:04.771+00', NULL, '{"replayed": 0, "recovered": 0, "broughtForward": 0, "skippedBodyExpired": 0, "skippedLimitReached": 0}', '2027-01-04 15:46:44.766+00', '2027-01-04 15:46:44.771+00', NULL);
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (1, 'ntf_202fd66d3f664bdb9d4823d350c98388', 'endpoint.failing', 'acme', 'whe_1a2e161aa7ea91f4cf249ab276f23f21', '{"deliveryId":"whd_1a2e161aa8a081a194608c61e1bd6aba","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T15:46:44.007Z"}', '2027-01-04 15:46:44.021+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (2, 'ntf_32409b9534aa45109d5461849dbebc78', 'delivery.exhausted', 'acme', 'whe_1a2e161aa7ea91f4cf249ab276f23f21', '{"deliveryId":"whd_1a2e161aa8a081a194608c61e1bd6aba","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"attemptCount":1}', '2027-01-04 15:46:44.021+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (3, 'ntf_12413f0c3cbb4918992f75403f57824a', 'endpoint.failing', 'acme', 'whe_1a2e161abb2976c71d7673b8b70f2b24', '{"deliveryId":"whd_1a2e161abbcaa7dd0e5419e6368b9c7c","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T15:46:44.303Z"}', '2027-01-04 15:46:44.308+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (4, 'ntf_47531fa0f1924b898ef1dc24a67d3233', 'endpoint.disabled', 'acme', 'whe_1a2e161abb2976c71d7673b8b70f2b24', '{"deliveryId":"whd_1a2e161abbcaa7dd0e5419e6368b9c7c","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T15:46:44.303Z"}', '2027-01-04 15:46:44.308+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (5, 'ntf_4f6a97a5194f4f5da45139e80ed17888', 'endpoint.failing', 'acme', 'whe_1a2e161ac4d90605be100699b79eb808', '{"deliveryId":"whd_1a2e161ac56b60e501e39a8ddd33c534","eventId":"retrying","eventType":"to.retrying","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T15:46:44.462Z"}', '2027-01-04 15:46:44.47+00');
-INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (6, 'ntf_9a2710c1193944f0a25b7a931e98cfc5', 'endpoint.failing', 'acme', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', '{"deliveryId":"whd_1a2e161aca877158c582aa6c3d8b68e4","eventId":"ordered-1","eventType":"to.ordered","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T15:46:44.544Z"}', '2027-01-04 15:46:44.549+00');
-INSERT INTO hookrail.open_deliveries VALUES (4, '2027-01-04 15:46:44.224+00', '2027-01-04 15:46:44.224+00', 4, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e161ab7407574a44204bb55dad1b3', 'whe_1a2e161ab6a4c1b707a6424cd123b63c', 'paused', 'to.paused', NULL);
-INSERT INTO hookrail.open_deliveries VALUES (7, '2027-01-04 15:46:44.449+00', '2027-01-04 15:47:04.468+00', 7, NULL, NULL, NULL, 1799077604461, 1, 1, 0, 0, 60, false, false, false, 'whd_1a2e161ac56b60e501e39a8ddd33c534', 'whe_1a2e161ac4d90605be100699b79eb808', 'retrying', 'to.retrying', NULL);
-INSERT INTO hookrail.open_deliveries VALUES (9, '2027-01-04 15:46:44.541+00', NULL, 9, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e161acacefdeda2e592a5e8353488', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'ordered-2', 'to.ordered', 'line');
-INSERT INTO hookrail.open_deliveries VALUES (10, '2027-01-04 15:46:44.541+00', NULL, 10, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e161acb06b2cc2f1e85eebdd05c24', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'ordered-3', 'to.ordered', 'line');
-INSERT INTO hookrail.open_deliveries VALUES (8, '2027-01-04 15:46:44.528+00', '2027-01-04 15:47:04.547+00', 8, NULL, NULL, NULL, 1799077604541, 1, 1, 0, 0, 60, false, true, false, 'whd_1a2e161aca877158c582aa6c3d8b68e4', 'whe_1a2e161aca08b7ed78e73b5fc0ad65f1', 'ordered-1', 'to.ordered', 'line');
-INSERT INTO hookrail.open_deliveries VALUES (11, '2027-01-04 15:46:44.606+00', '2027-01-04 15:46:44.606+00', 11, 72405744977083, '2027-01-04 15:46:44.609+00', '2027-01-04 15:47:00.609+00', NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e161acf6420044211ae145bb449ef', 'whe_1a2e161acec2e765f369fdb5491bc0bb', 'sending', 'to.sending', NULL);
-INSERT INTO hookrail.open_deliveries VALUES (12, '2027-01-04 15:46:44.695+00', '2027-01-04 15:46:44.695+00', 12, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 20, true, false, false, 'whd_1a2e161ad573f88ff590376fdd9863b9', 'whe_1a2e161a9a9eed746730d79fcba58b06', 'evt_1a2e161ad57c5339cde6ebe941d24777', 'to.succeeded', NULL);
-INSERT INTO hookrail.policies VALUES ('soon', '{"waits": ["20s"], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 15:46:43.622+00', '2027-01-04 15:46:43.622+00');
-INSERT INTO hookrail.policies VALUES ('once', '{"waits": [], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 15:46:43.632+00', '2027-01-04 15:46:43.632+00');
-INSERT INTO hookrail.policies VALUES ('gone', '{"waits": ["1h"], "alerts": [], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": true, "disableOnExhaustion": false}', '2027-01-04 15:46:43.641+00', '2027-01-04 15:46:43.641+00');
-INSERT INTO hookrail.rejected_events OVERRIDING SYSTEM VALUE VALUES ('rej_1a2e161ac170b6e9b4a5fb57ca643f38', 1, '2027-01-04 15:46:44.383+00', 'PREFIX.events', 0, 6, 1799077604375, '\x61636d65', 'UNKNOWN_TYPE', 'type to.unknown is not in the catalog', 'acme', 'rejected', 'to.unknown', '\x7b226964223a2272656a6563746564222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e756e6b6e6f776e222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, false, true, NULL);
-INSERT INTO hookrail.routing_versions VALUES ('source src_1a2e161a9d6c7008f2d312e83a58ff46', 1799077603802909);
-INSERT INTO hookrail.routing_versions VALUES ('', 1799077604579486);
-INSERT INTO hookrail.routing_versions VALUES ('acme', 1799077604776282);
+INSERT INTO hookrail.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'whe_1a2e178bb0e7e872bb32bef991ae493f', 'exhausted', 'http://receiver.invalid/failed', '2027-01-04 16:11:55.575+00', 'The receiver answered 500', 1, '2027-01-04 16:11:55.579+00', '2027-01-04 16:11:55.577+00', '89013577-315b-465b-8975-61e3d03d0ff1', 0, NULL, 0, NULL, NULL);
+INSERT INTO hookrail.api_keys VALUES ('key_1a2e178b9f3a19a12231c61ee7726c85', 'acme', '0a87b5737a360fd7af5564ae825b4095274bae1b4eec46f20fdfa3ffdfe005d1', '4RTo', '', '{webhooks:manage}', '2027-01-04 16:11:55.252+00');
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 16:11:55.565+00', '2027-01-04 16:11:55.572+00', 1, 3, 500, 'whd_1a2e178bb1b6657303f77a8153586b15', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 16:11:55.838+00', '2027-01-04 16:11:55.845+00', 1, 1, 410, 'whd_1a2e178bc38e7233880c6bbb743dfff0', '{}', '', 'HTTP_STATUS', 'The receiver answered 410', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 16:11:55.94+00', '2027-01-04 16:11:55.946+00', 1, 1, 500, 'whd_1a2e178bc9a5eda6384f59c5ca179322', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.attempts_2027010400 VALUES ('2027-01-04 16:11:56.01+00', '2027-01-04 16:11:56.031+00', 1, 2, 500, 'whd_1a2e178bcde1afef13de660408ea649f', '{}', '', 'HTTP_STATUS', 'The receiver answered 500', NULL);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 16:11:53.914+00', 'root', 'root', 'root', NULL, 'putEventType', '{payment.paid}', '{description,example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (2, '2027-01-04 16:11:55.187+00', 'root', 'root', 'root', NULL, 'deleteEventType', '{payment.paid}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (3, '2027-01-04 16:11:55.195+00', 'root', 'root', 'root', NULL, 'putPolicy', '{soon}', '{waits,jitter,timeout}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (4, '2027-01-04 16:11:55.206+00', 'root', 'root', 'root', NULL, 'putPolicy', '{once}', '{waits,jitter,timeout}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (5, '2027-01-04 16:11:55.214+00', 'root', 'root', 'root', NULL, 'putPolicy', '{gone}', '{waits,jitter,timeout,disableOnGone,alerts}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (6, '2027-01-04 16:11:55.222+00', 'root', 'root', 'root', NULL, 'putSignatureProfile', '{plain}', '{header}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (7, '2027-01-04 16:11:55.234+00', 'root', 'root', 'root', 'acme', 'putWorkspace', '{acme}', '{name,members,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (8, '2027-01-04 16:11:55.25+00', 'root', 'root', 'root', 'acme', 'createApiKey', '{acme,key_1a2e178b9f3a19a12231c61ee7726c85}', '{scopes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (9, '2027-01-04 16:11:55.309+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.succeeded}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (10, '2027-01-04 16:11:55.322+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178ba3f67491d3c072c834de9d4f}', '{url,secret,eventTypes,headers,signatureProfile}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (11, '2027-01-04 16:11:55.342+00', 'root', 'root', 'root', NULL, 'putSource', '{billing}', '{topic,id,type,workspace,data}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (12, '2027-01-04 16:11:55.522+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.failed}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (13, '2027-01-04 16:11:55.532+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bb0e7e872bb32bef991ae493f}', '{url,secret,eventTypes,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (14, '2027-01-04 16:11:55.631+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.cancelled}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (15, '2027-01-04 16:11:55.645+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bb7f5b7a4c45c1169313ae85c}', '{url,secret,eventTypes,status}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (16, '2027-01-04 16:11:55.73+00', 'root', 'root', 'root', 'acme', 'deleteEndpoint', '{whe_1a2e178bb7f5b7a4c45c1169313ae85c}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (17, '2027-01-04 16:11:55.747+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.paused}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (18, '2027-01-04 16:11:55.756+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bbee176ff821cdb778bc8cb9b}', '{url,secret,eventTypes,status}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (19, '2027-01-04 16:11:55.814+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.disabled}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (20, '2027-01-04 16:11:55.821+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bc2fe36b5cdf466ddfeccb02a}', '{url,secret,eventTypes,policy}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (21, '2027-01-04 16:11:55.914+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.retrying}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (22, '2027-01-04 16:11:55.922+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bc92cd7aef1ae311e60d3d88d}', '{url,secret,eventTypes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (23, '2027-01-04 16:11:55.978+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.ordered}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (24, '2027-01-04 16:11:55.985+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bcd48a4d44a8b21e7bb8c0f68}', '{url,secret,eventTypes,ordered}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (25, '2027-01-04 16:11:56.065+00', 'root', 'root', 'root', NULL, 'putEventType', '{to.sending}', '{example}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (26, '2027-01-04 16:11:56.072+00', 'root', 'root', 'root', 'acme', 'createEndpoint', '{whe_1a2e178bd29e338c1d17b5f04f66daba}', '{url,secret,eventTypes}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (27, '2027-01-04 16:11:56.17+00', 'root', 'root', 'root', 'acme', 'testEndpoint', '{whe_1a2e178ba3f67491d3c072c834de9d4f,whd_1a2e178bd8c8fc997e88e680a84e36f2}', '{}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (28, '2027-01-04 16:11:56.193+00', 'root', 'root', 'root', 'acme', 'updateEndpoint', '{whe_1a2e178ba3f67491d3c072c834de9d4f}', '{description}', true);
+INSERT INTO hookrail.audit_entries OVERRIDING SYSTEM VALUE VALUES (29, '2027-01-04 16:11:56.255+00', 'root', 'root', 'root', 'acme', 'enableEndpoint', '{whe_1a2e178bc2fe36b5cdf466ddfeccb02a}', '{catchUp}', true);
+INSERT INTO hookrail.delivery_partitions VALUES (0, 1799079115108243);
+INSERT INTO hookrail.delivery_partitions VALUES (1, 1799079115108256);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178ba3f67491d3c072c834de9d4f', '2027-01-04 16:11:55.486+00', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bb0e7e872bb32bef991ae493f', NULL, NULL, '2027-01-04 16:11:55.575+00', 1799079115575, NULL, '2027-01-04 16:11:55.579+00', NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bb7f5b7a4c45c1169313ae85c', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bbee176ff821cdb778bc8cb9b', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bc92cd7aef1ae311e60d3d88d', NULL, NULL, '2027-01-04 16:11:55.947+00', 1799079115947, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bcd48a4d44a8b21e7bb8c0f68', NULL, NULL, '2027-01-04 16:11:56.033+00', 1799079116033, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bd29e338c1d17b5f04f66daba', NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_health VALUES ('whe_1a2e178bc2fe36b5cdf466ddfeccb02a', NULL, '2027-01-04 16:11:56.257+00', '2027-01-04 16:11:55.846+00', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 16:00:00+00', 1, 0, 0, 12, 12, DEFAULT, 'whe_1a2e178ba3f67491d3c072c834de9d4f', '{0,0,1,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 16:00:00+00', 0, 1, 1, 3, 3, DEFAULT, 'whe_1a2e178bb0e7e872bb32bef991ae493f', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoint_hours VALUES ('2027-01-04 16:00:00+00', 0, 1, 0, 1, 1, DEFAULT, 'whe_1a2e178bc2fe36b5cdf466ddfeccb02a', '{1,0,0,0,0,0,0,0,0,0,0,0,0}');
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bb0e7e872bb32bef991ae493f', 'acme', 'http://receiver.invalid/failed', '', '{to.failed}', '\x54575c744f360c439df3c36e0213c5775edfbbecb2b5a2820dfe30e99316a6d7966741b8b928b539d262cd513186f02898580e15120a60c8c5705af3cb7203421edada3f11fc1e1594bacb6047e0dcc858152d041200b2cf936e3cda8687be1c', 'ACTIVE', 'once', '{}', DEFAULT, '2027-01-04 16:11:55.535+00', '2027-01-04 16:11:55.535+00', NULL, 0, 1799079115537152, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bb7f5b7a4c45c1169313ae85c', 'acme', 'http://receiver.invalid/cancelled', '', '{to.cancelled}', '\x', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 16:11:55.648+00', '2027-01-04 16:11:55.732+00', '2027-01-04 16:11:55.732+00', 1, 1799079115735758, 1, '2027-01-04 16:11:55.732+00', '2027-01-04 16:11:55.732+00', '2027-01-04 16:11:55.648+00', 0, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bbee176ff821cdb778bc8cb9b', 'acme', 'http://receiver.invalid/paused', '', '{to.paused}', '\x54575c74b697a38f9cfc180e65de22996f0df9912519abc53b1ee47542dae5cfcf522f398a9d2fa21bc60a9b4a19efe32e853dbd288aae64d0c977d716e3e6ba508ed12cbe07981d46e5afd08e1ea15972c17a6a0b567e22e288a33e1cb2ec42', 'PAUSED', NULL, '{}', DEFAULT, '2027-01-04 16:11:55.759+00', '2027-01-04 16:11:55.759+00', NULL, 0, 1799079115760958, 0, NULL, NULL, '2027-01-04 16:11:55.759+00', 0, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bc92cd7aef1ae311e60d3d88d', 'acme', 'http://receiver.invalid/retrying', '', '{to.retrying}', '\x54575c74423fe613534092493c3a68373cf12da765e6a8a6ef9c7f1cc47a923feca4b3aa33b05f02f00da66e4221e274b45c0901d2d7eb06c31586b3159c4a4dc4dab655d344fad0ef7a1b5c20737e779d02a44f7aa4417707f5d8d8a85e02f5', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 16:11:55.923+00', '2027-01-04 16:11:55.923+00', NULL, 0, 1799079115924742, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bcd48a4d44a8b21e7bb8c0f68', 'acme', 'http://receiver.invalid/ordered', '', '{to.ordered}', '\x54575c74523480beca37d8a85d0e8681e07723cc44f5487b63c8f59f7605b2e05eb2eed71772ef05459a9086d1363d326d191cbba91940848e9a7b1fc52eab939990ef8a1ea1e680b94b52e0bea12b7085d54fc1c5ef8185c1f4db4becf5851a', 'ACTIVE', NULL, '{"ordered": true}', DEFAULT, '2027-01-04 16:11:55.989+00', '2027-01-04 16:11:55.989+00', NULL, 1, 1799079115990466, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bd29e338c1d17b5f04f66daba', 'acme', 'http://receiver.invalid/sending', '', '{to.sending}', '\x54575c74648513a2b8e5ca9811d3d327d0cd3d56a6145b40c5b27ce1f247c5fac91c4d95264e03bbce21a26f4834e7ff77a1410ccd2a7c4ce505ce7e46dc5821ce1fb08d97d955c92df44359433c99144f962d90d54f30dfce3403e0efe07696', 'ACTIVE', NULL, '{}', DEFAULT, '2027-01-04 16:11:56.073+00', '2027-01-04 16:11:56.073+00', NULL, 0, 1799079116074851, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178ba3f67491d3c072c834de9d4f', 'acme', 'http://receiver.invalid/succeeded', 'Changed once', '{to.succeeded}', '\x54575c74ebdf755d91c5557f253699f51ef0202be44162697f38da5c965733b23e99ffc6266ecbd977e4b53d8abb4fffd04cabee428b8a4ff9223f4929e5ff20cd53b0af9dc59c708cd8583b3e5e5b677931823a0052b1b048e169d68a840fa5652690351385c3d4920253c1b34eabb0a39b2d48f530b0a8', 'ACTIVE', NULL, '{"signatureProfile": "plain"}', DEFAULT, '2027-01-04 16:11:55.328+00', '2027-01-04 16:11:56.197+00', NULL, 1, 1799079116201214, 0, NULL, NULL, NULL, NULL, 0);
+INSERT INTO hookrail.endpoints VALUES ('whe_1a2e178bc2fe36b5cdf466ddfeccb02a', 'acme', 'http://receiver.invalid/disabled', '', '{to.disabled}', '\x54575c7490ac562d6c309b08f4a6b82fe8810d82bb2f0d1a9f8eae27cb8d34e13c8a693964c3ca2a9ef8d0c63435cc5cd4416204b8d5a3fd59d7c713db59c1a4a6b76235b14969749fd826c2a3a45e141aaf35d8fa72f1bca45f14be2edde0a3', 'ACTIVE', 'gone', '{}', DEFAULT, '2027-01-04 16:11:55.824+00', '2027-01-04 16:11:56.257+00', NULL, 1, 1799079116263613, 1, '2027-01-04 16:11:55.847+00', '2027-01-04 16:11:55.847+00', NULL, NULL, 0);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (1, '2027-01-04 16:11:55.449+00', '2027-01-04 16:11:55.417+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (2, '2027-01-04 16:11:55.565+00', '2027-01-04 16:11:55.547+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (3, '2027-01-04 16:11:55.67+00', '2027-01-04 16:11:55.658+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (4, '2027-01-04 16:11:55.775+00', '2027-01-04 16:11:55.767+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (5, '2027-01-04 16:11:55.838+00', '2027-01-04 16:11:55.832+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (6, '2027-01-04 16:11:55.876+00', '2027-01-04 16:11:55.871+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (7, '2027-01-04 16:11:55.94+00', '2027-01-04 16:11:55.93+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (8, '2027-01-04 16:11:56.01+00', '2027-01-04 16:11:55.998+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (9, '2027-01-04 16:11:56.05+00', '2027-01-04 16:11:56.003+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (10, '2027-01-04 16:11:56.05+00', '2027-01-04 16:11:56.007+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (11, '2027-01-04 16:11:56.089+00', '2027-01-04 16:11:56.08+00', '{ "amount": 10.50, "n": 9007199254740993, "note": "ação" }', NULL);
+INSERT INTO hookrail.event_bodies_2027010416 VALUES (12, '2027-01-04 16:11:56.172+00', '2027-01-04 16:11:56.172+00', '{"name":"succeeded"}', NULL);
+INSERT INTO hookrail.event_types VALUES ('to.succeeded', '', '{"name":"succeeded"}', NULL, '2027-01-04 16:11:55.311+00', '2027-01-04 16:11:55.311+00');
+INSERT INTO hookrail.event_types VALUES ('to.failed', '', '{"name":"failed"}', NULL, '2027-01-04 16:11:55.524+00', '2027-01-04 16:11:55.524+00');
+INSERT INTO hookrail.event_types VALUES ('to.cancelled', '', '{"name":"cancelled"}', NULL, '2027-01-04 16:11:55.634+00', '2027-01-04 16:11:55.634+00');
+INSERT INTO hookrail.event_types VALUES ('to.paused', '', '{"name":"paused"}', NULL, '2027-01-04 16:11:55.749+00', '2027-01-04 16:11:55.749+00');
+INSERT INTO hookrail.event_types VALUES ('to.disabled', '', '{"name":"disabled"}', NULL, '2027-01-04 16:11:55.816+00', '2027-01-04 16:11:55.816+00');
+INSERT INTO hookrail.event_types VALUES ('to.retrying', '', '{"name":"retrying"}', NULL, '2027-01-04 16:11:55.916+00', '2027-01-04 16:11:55.916+00');
+INSERT INTO hookrail.event_types VALUES ('to.ordered', '', '{"name":"ordered"}', NULL, '2027-01-04 16:11:55.98+00', '2027-01-04 16:11:55.98+00');
+INSERT INTO hookrail.event_types VALUES ('to.sending', '', '{"name":"sending"}', NULL, '2027-01-04 16:11:56.066+00', '2027-01-04 16:11:56.066+00');
+INSERT INTO hookrail.events VALUES (1, '2027-01-04 16:11:55.449+00', '2027-01-04 16:11:55.417+00', 'acme', 'succeeded', 'to.succeeded', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (2, '2027-01-04 16:11:55.565+00', '2027-01-04 16:11:55.547+00', 'acme', 'failed', 'to.failed', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (3, '2027-01-04 16:11:55.67+00', '2027-01-04 16:11:55.658+00', 'acme', 'cancelled', 'to.cancelled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (4, '2027-01-04 16:11:55.775+00', '2027-01-04 16:11:55.767+00', 'acme', 'paused', 'to.paused', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (5, '2027-01-04 16:11:55.838+00', '2027-01-04 16:11:55.832+00', 'acme', 'disabled', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (6, '2027-01-04 16:11:55.876+00', '2027-01-04 16:11:55.871+00', 'acme', 'missed', 'to.disabled', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', '{"whe_1a2e178bc2fe36b5cdf466ddfeccb02a":"ENDPOINT_DISABLED"}');
+INSERT INTO hookrail.events VALUES (7, '2027-01-04 16:11:55.94+00', '2027-01-04 16:11:55.93+00', 'acme', 'retrying', 'to.retrying', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (8, '2027-01-04 16:11:56.01+00', '2027-01-04 16:11:55.998+00', 'acme', 'ordered-1', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (9, '2027-01-04 16:11:56.05+00', '2027-01-04 16:11:56.003+00', 'acme', 'ordered-2', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (10, '2027-01-04 16:11:56.05+00', '2027-01-04 16:11:56.007+00', 'acme', 'ordered-3', 'to.ordered', 'line', '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.events VALUES (11, '2027-01-04 16:11:56.089+00', '2027-01-04 16:11:56.08+00', 'acme', 'sending', 'to.sending', NULL, '9Jbd_8aHNbCCsAv_iJ8hYf', NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (1, '2027-01-04 16:11:55.449+00', '2027-01-04 16:11:55.49+00', '2027-01-04 16:11:55.474+00', 12, 1, 0, 200, false, 'whd_1a2e178ba99ab78222446e2d4f2d657b', 'whe_1a2e178ba3f67491d3c072c834de9d4f', 'SUCCEEDED', 'succeeded', 'to.succeeded', NULL, '{}', '', NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (2, '2027-01-04 16:11:55.565+00', '2027-01-04 16:11:55.577+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e178bb1b6657303f77a8153586b15', 'whe_1a2e178bb0e7e872bb32bef991ae493f', 'FAILED', 'failed', 'to.failed', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (3, '2027-01-04 16:11:55.67+00', '2027-01-04 16:11:55.732+00', NULL, NULL, 0, 0, NULL, false, 'whd_1a2e178bb8a595c5bb25d32ce80dcd88', 'whe_1a2e178bb7f5b7a4c45c1169313ae85c', 'CANCELLED', 'cancelled', 'to.cancelled', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.finished_deliveries_2027010400 VALUES (5, '2027-01-04 16:11:55.838+00', '2027-01-04 16:11:55.847+00', NULL, NULL, 1, 0, NULL, false, 'whd_1a2e178bc38e7233880c6bbb743dfff0', 'whe_1a2e178bc2fe36b5cdf466ddfeccb02a', 'CANCELLED', 'disabled', 'to.disabled', NULL, NULL, NULL, NULL);
+INSERT INTO hookrail.jobs VALUES ('job_1a2e178bde348c669a7f597df3dd11b2', 'whe_1a2e178bc2fe36b5cdf466ddfeccb02a', 'catchUp', false, 'RUNNING', NULL, '1970-01-01 00:00:00+00', '2027-01-04 16:12:16.259+00', NULL, '{"replayed": 0, "recovered": 0, "broughtForward": 0, "skippedBodyExpired": 0, "skippedLimitReached": 0}', '2027-01-04 16:11:56.257+00', '2027-01-04 16:11:56.259+00', NULL);
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (1, 'ntf_727cb6e56f7e433387601edb5bb6ddfb', 'endpoint.failing', 'acme', 'whe_1a2e178bb0e7e872bb32bef991ae493f', '{"deliveryId":"whd_1a2e178bb1b6657303f77a8153586b15","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T16:11:55.575Z"}', '2027-01-04 16:11:55.587+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (2, 'ntf_3a9da0db2435469a89c0b6d2f1e79a80', 'delivery.exhausted', 'acme', 'whe_1a2e178bb0e7e872bb32bef991ae493f', '{"deliveryId":"whd_1a2e178bb1b6657303f77a8153586b15","eventId":"failed","eventType":"to.failed","errorCode":"HTTP_STATUS","responseStatus":500,"attemptCount":1}', '2027-01-04 16:11:55.587+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (3, 'ntf_d6b86f3fb043486f8cc3d61ee3eb8ecc', 'endpoint.failing', 'acme', 'whe_1a2e178bc2fe36b5cdf466ddfeccb02a', '{"deliveryId":"whd_1a2e178bc38e7233880c6bbb743dfff0","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T16:11:55.846Z"}', '2027-01-04 16:11:55.85+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (4, 'ntf_61e01df8a0a34010a95f2993fc70b068', 'endpoint.disabled', 'acme', 'whe_1a2e178bc2fe36b5cdf466ddfeccb02a', '{"deliveryId":"whd_1a2e178bc38e7233880c6bbb743dfff0","eventId":"disabled","eventType":"to.disabled","errorCode":"HTTP_STATUS","responseStatus":410,"failingSince":"2027-01-04T16:11:55.846Z"}', '2027-01-04 16:11:55.85+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (5, 'ntf_aedf3c79336d4387bc6addd52e44587f', 'endpoint.failing', 'acme', 'whe_1a2e178bc92cd7aef1ae311e60d3d88d', '{"deliveryId":"whd_1a2e178bc9a5eda6384f59c5ca179322","eventId":"retrying","eventType":"to.retrying","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T16:11:55.947Z"}', '2027-01-04 16:11:55.95+00');
+INSERT INTO hookrail.notifications OVERRIDING SYSTEM VALUE VALUES (6, 'ntf_2e4f1243709448a08ad2f1add5d47005', 'endpoint.failing', 'acme', 'whe_1a2e178bcd48a4d44a8b21e7bb8c0f68', '{"deliveryId":"whd_1a2e178bcde1afef13de660408ea649f","eventId":"ordered-1","eventType":"to.ordered","errorCode":"HTTP_STATUS","responseStatus":500,"failingSince":"2027-01-04T16:11:56.033Z"}', '2027-01-04 16:11:56.041+00');
+INSERT INTO hookrail.open_deliveries VALUES (4, '2027-01-04 16:11:55.775+00', '2027-01-04 16:11:55.775+00', 4, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e178bbf7a26e16bd9605f3e014ae5', 'whe_1a2e178bbee176ff821cdb778bc8cb9b', 'paused', 'to.paused', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (7, '2027-01-04 16:11:55.94+00', '2027-01-04 16:12:15.95+00', 7, NULL, NULL, NULL, 1799079115946, 1, 1, 0, 0, 60, false, false, false, 'whd_1a2e178bc9a5eda6384f59c5ca179322', 'whe_1a2e178bc92cd7aef1ae311e60d3d88d', 'retrying', 'to.retrying', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (8, '2027-01-04 16:11:56.01+00', '2027-01-04 16:12:16.036+00', 8, NULL, NULL, NULL, 1799079116031, 1, 1, 0, 0, 60, false, true, false, 'whd_1a2e178bcde1afef13de660408ea649f', 'whe_1a2e178bcd48a4d44a8b21e7bb8c0f68', 'ordered-1', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (9, '2027-01-04 16:11:56.05+00', NULL, 9, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e178bce36558a20abf7d94dd875ab', 'whe_1a2e178bcd48a4d44a8b21e7bb8c0f68', 'ordered-2', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (10, '2027-01-04 16:11:56.05+00', NULL, 10, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 60, false, true, false, 'whd_1a2e178bce78c4a58b628ee6ae703412', 'whe_1a2e178bcd48a4d44a8b21e7bb8c0f68', 'ordered-3', 'to.ordered', 'line');
+INSERT INTO hookrail.open_deliveries VALUES (11, '2027-01-04 16:11:56.089+00', '2027-01-04 16:11:56.089+00', 11, 21093221260619, '2027-01-04 16:11:56.094+00', '2027-01-04 16:12:12.094+00', NULL, 0, 0, 0, 0, 60, false, false, false, 'whd_1a2e178bd3021083626aab1e2a45b494', 'whe_1a2e178bd29e338c1d17b5f04f66daba', 'sending', 'to.sending', NULL);
+INSERT INTO hookrail.open_deliveries VALUES (12, '2027-01-04 16:11:56.172+00', '2027-01-04 16:11:56.172+00', 12, NULL, NULL, NULL, NULL, 0, 0, 0, 0, 20, true, false, false, 'whd_1a2e178bd8c8fc997e88e680a84e36f2', 'whe_1a2e178ba3f67491d3c072c834de9d4f', 'evt_1a2e178bd8c179c4bb2209f507c3c1a1', 'to.succeeded', NULL);
+INSERT INTO hookrail.policies VALUES ('soon', '{"waits": ["20s"], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 16:11:55.197+00', '2027-01-04 16:11:55.197+00');
+INSERT INTO hookrail.policies VALUES ('once', '{"waits": [], "alerts": ["exhausted", "disabled"], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": false, "disableOnExhaustion": false}', '2027-01-04 16:11:55.207+00', '2027-01-04 16:11:55.207+00');
+INSERT INTO hookrail.policies VALUES ('gone', '{"waits": ["1h"], "alerts": [], "jitter": 0, "resend": "cycle", "window": null, "timeout": "10s", "maxResends": null, "disableAfter": null, "disableOnGone": true, "disableOnExhaustion": false}', '2027-01-04 16:11:55.215+00', '2027-01-04 16:11:55.215+00');
+INSERT INTO hookrail.rejected_events OVERRIDING SYSTEM VALUE VALUES ('rej_1a2e178bc702b0641bda8032eeed7a9b', 1, '2027-01-04 16:11:55.897+00', 'PREFIX.events', 0, 6, 1799079115888, '\x61636d65', 'UNKNOWN_TYPE', 'type to.unknown is not in the catalog', 'acme', 'rejected', 'to.unknown', '\x7b226964223a2272656a6563746564222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e756e6b6e6f776e222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, false, true, NULL);
+INSERT INTO hookrail.routing_versions VALUES ('source src_1a2e178ba7907920459efe15a14b17d9', 1799079115390311);
+INSERT INTO hookrail.routing_versions VALUES ('', 1799079116066619);
+INSERT INTO hookrail.routing_versions VALUES ('acme', 1799079116263793);
 INSERT INTO hookrail.schema_versions VALUES (1, 1798848000000, 'CreateSchema1798848000000');
 INSERT INTO hookrail.sending VALUES (1, NULL, 0);
-INSERT INTO hookrail.signature_profiles VALUES ('plain', '{"hash": "sha256", "value": "{signature}", "header": "x-signature", "signed": "{body}", "encoding": "hex"}', '2027-01-04 15:46:43.65+00', '2027-01-04 15:46:43.65+00');
-INSERT INTO hookrail.sources VALUES ('billing', 'src_1a2e161a9d6c7008f2d312e83a58ff46', 'PREFIX.billing', '{"format":"json","workspace":{"constant":"acme"},"type":{"constant":"to.succeeded"},"id":{"pointer":"/id"},"data":{"pointer":"/data"}}', NULL, false, '2027-01-04 15:46:43.796+00', '2027-01-04 15:46:43.796+00');
-INSERT INTO hookrail.system_ticks VALUES ('2027-01-04 15:46:40+00', 1, 2, 1, 15);
-INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.billing', 0, 0, 0, 'src_1a2e161a9d6c7008f2d312e83a58ff46');
-INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.events', 0, 12, 1799077604598, '');
-INSERT INTO hookrail.workspaces VALUES ('acme', 'Acme', '[{"role": "OWNER", "email": "owner@example.com"}]', 'ACTIVE', 'soon', 'en', 10, '2027-01-04 15:46:43.664+00', '2027-01-04 15:46:43.664+00', NULL, false);
-INSERT INTO public.hookrail_outbox OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 15:46:44.754763+00', 'in-outbox', 'acme', false, '\x7b226964223a22696e2d6f7574626f78222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e737563636565646564222c226f636375727265644174223a22323032372d30312d30345431353a34363a34342e3735355a222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, NULL);
+INSERT INTO hookrail.signature_profiles VALUES ('plain', '{"hash": "sha256", "value": "{signature}", "header": "x-signature", "signed": "{body}", "encoding": "hex"}', '2027-01-04 16:11:55.224+00', '2027-01-04 16:11:55.224+00');
+INSERT INTO hookrail.sources VALUES ('billing', 'src_1a2e178ba7907920459efe15a14b17d9', 'PREFIX.billing', '{"format":"json","workspace":{"constant":"acme"},"type":{"constant":"to.succeeded"},"id":{"pointer":"/id"},"data":{"pointer":"/data"}}', NULL, false, '2027-01-04 16:11:55.382+00', '2027-01-04 16:11:55.382+00');
+INSERT INTO hookrail.system_ticks VALUES ('2027-01-04 16:11:50+00', 1, 2, 1, 16);
+INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.billing', 0, 0, 0, 'src_1a2e178ba7907920459efe15a14b17d9');
+INSERT INTO hookrail.topic_offsets VALUES ('PREFIX.events', 0, 12, 1799079116080, '');
+INSERT INTO hookrail.workspaces VALUES ('acme', 'Acme', '[{"role": "OWNER", "email": "owner@example.com"}]', 'ACTIVE', 'soon', 'en', 10, '2027-01-04 16:11:55.238+00', '2027-01-04 16:11:55.238+00', NULL, false);
+INSERT INTO public.hookrail_outbox OVERRIDING SYSTEM VALUE VALUES (1, '2027-01-04 16:11:56.24534+00', 'in-outbox', 'acme', false, '\x7b226964223a22696e2d6f7574626f78222c22776f726b7370616365223a2261636d65222c2274797065223a22746f2e737563636565646564222c226f636375727265644174223a22323032372d30312d30345431363a31313a35362e3234365a222c2264617461223a7b2022616d6f756e74223a2031302e35302c20226e223a20393030373139393235343734303939332c20226e6f7465223a202261c3a7c3a36f22207d7d', NULL, NULL, NULL);
 INSERT INTO public.migrations VALUES (1, 1798848000000, 'CreateHookrailOutbox1798848000000');
 SELECT pg_catalog.setval('hookrail.alerts_id_seq', 1, true);
 SELECT pg_catalog.setval('hookrail.audit_entries_seq_seq', 29, true);
@@ -1017,14 +1017,14 @@ ALTER TABLE ONLY hookrail.erased_events
     ADD CONSTRAINT erased_events_pkey PRIMARY KEY (event_seq);
 ALTER TABLE ONLY hookrail.event_bodies
     ADD CONSTRAINT event_bodies_pkey PRIMARY KEY (event_seq, created_at);
-ALTER TABLE ONLY hookrail.event_bodies_2027010415
-    ADD CONSTRAINT event_bodies_2027010415_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_2027010416
     ADD CONSTRAINT event_bodies_2027010416_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_2027010417
     ADD CONSTRAINT event_bodies_2027010417_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_2027010418
     ADD CONSTRAINT event_bodies_2027010418_pkey PRIMARY KEY (event_seq, created_at);
+ALTER TABLE ONLY hookrail.event_bodies_2027010419
+    ADD CONSTRAINT event_bodies_2027010419_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_bodies_default
     ADD CONSTRAINT event_bodies_default_pkey PRIMARY KEY (event_seq, created_at);
 ALTER TABLE ONLY hookrail.event_types
@@ -1065,14 +1065,14 @@ ALTER TABLE ONLY hookrail.rejected_events
     ADD CONSTRAINT rejected_events_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY hookrail.response_bodies
     ADD CONSTRAINT response_bodies_pkey PRIMARY KEY (delivery_id, number, created_at);
-ALTER TABLE ONLY hookrail.response_bodies_2027010415
-    ADD CONSTRAINT response_bodies_2027010415_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_2027010416
     ADD CONSTRAINT response_bodies_2027010416_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_2027010417
     ADD CONSTRAINT response_bodies_2027010417_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_2027010418
     ADD CONSTRAINT response_bodies_2027010418_pkey PRIMARY KEY (delivery_id, number, created_at);
+ALTER TABLE ONLY hookrail.response_bodies_2027010419
+    ADD CONSTRAINT response_bodies_2027010419_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.response_bodies_default
     ADD CONSTRAINT response_bodies_default_pkey PRIMARY KEY (delivery_id, number, created_at);
 ALTER TABLE ONLY hookrail.routing_versions
@@ -1153,10 +1153,10 @@ ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010500
 ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010600_pkey;
 ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_2027010700_pkey;
 ALTER INDEX hookrail.attempts_pkey ATTACH PARTITION hookrail.attempts_default_pkey;
-ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010415_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010416_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010417_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010418_pkey;
+ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_2027010419_pkey;
 ALTER INDEX hookrail.event_bodies_pkey ATTACH PARTITION hookrail.event_bodies_default_pkey;
 ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_2027010400_pkey;
 ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve_idx ATTACH PARTITION hookrail.finished_deliveries_202701040_endpoint_id_ordering_key_crea_idx;
@@ -1178,10 +1178,10 @@ ALTER INDEX hookrail.finished_deliveries_endpoint_id_ordering_key_created_at_eve
 ALTER INDEX hookrail.finished_deliveries_endpoint_id_status_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_status_created_at_e_idx;
 ALTER INDEX hookrail.finished_deliveries_endpoint_id_type_created_at_event_seq_idx ATTACH PARTITION hookrail.finished_deliveries_default_endpoint_id_type_created_at_eve_idx;
 ALTER INDEX hookrail.finished_deliveries_pkey ATTACH PARTITION hookrail.finished_deliveries_default_pkey;
-ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010415_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010416_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010417_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010418_pkey;
+ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_2027010419_pkey;
 ALTER INDEX hookrail.response_bodies_pkey ATTACH PARTITION hookrail.response_bodies_default_pkey;
 CREATE TRIGGER added AFTER INSERT ON hookrail.endpoints REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION hookrail.endpoints_added();
 CREATE TRIGGER changed AFTER INSERT OR DELETE OR UPDATE ON hookrail.event_types FOR EACH STATEMENT EXECUTE FUNCTION hookrail.catalog_changed();

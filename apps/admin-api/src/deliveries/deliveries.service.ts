@@ -18,7 +18,12 @@ import { mapPage, toPage, type Page } from '../http/paging.js';
 import { Problem } from '../problems/problem.js';
 import { BodyRetention } from '../storage/body-retention.js';
 import { toAttemptResponse, toDeliveryResponse } from './deliveries.response.js';
-import type { DeliveryDetail, DeliveryQuery, DeliveryResponse } from './deliveries.schemas.js';
+import type {
+  DeliveryDetail,
+  DeliveryQuery,
+  DeliveryResponse,
+  ResentDelivery,
+} from './deliveries.schemas.js';
 
 const EMPTY_PAGE: Page<never> = { data: [], nextCursor: null };
 
@@ -81,6 +86,13 @@ export class DeliveriesService {
     const attempts = logged.map((attempt) => toAttemptResponse(attempt, hasBodyExpired));
     const requestBody = hasBodyExpired ? null : await loadRequestBody(database, delivery, logged);
     return { ...toDeliveryResponse(delivery, attempts.at(-1)), requestBody, attempts };
+  }
+
+  async readWithoutBodies(database: Queryable, workspaceId: string, id: string): Promise<ResentDelivery> {
+    const delivery = (await findDelivery(database, workspaceId, id))!;
+    const [last] = await loadAttempts(database, [delivery], 1);
+    const { responseBody: _, ...rest } = toDeliveryResponse(delivery, last && toAttemptResponse(last, true));
+    return rest;
   }
 
   /** An unfinished delivery keeps its bodies. */

@@ -18,12 +18,7 @@ import type { Once } from '../idempotency/once.js';
 import { Problem } from '../problems/problem.js';
 import { connectionOf } from '../storage/connection-of.js';
 import { Pointers } from '../storage/pointers.js';
-import {
-  resentDeliverySchema,
-  type DeliveryDetail,
-  type ResentDelivery,
-  type TestRequest,
-} from './deliveries.schemas.js';
+import type { DeliveryDetail, ResentDelivery, TestRequest } from './deliveries.schemas.js';
 import { DeliveriesService, deliveryNotFound } from './deliveries.service.js';
 
 /** Sent when no type is asked for and the catalog has none that the endpoint takes. */
@@ -65,8 +60,7 @@ export class ManualDeliveriesService {
       const [bytes] = (await keepBodies(connection, [reopening], bodyRetentionMs(this.settings))).values();
       if (!bytes) throw new Problem('WEBHOOK_DELIVERY_BODY_EXPIRED', 'The body has expired and was erased');
       const pointers = await reopenDeliveries(connection, endpoint.id, [{ ...reopening, bytes }], 'resend');
-      const reopened = await this.deliveries.read(connection, workspaceId, id);
-      return { answer: resentDeliverySchema.parse(reopened), pointers };
+      return { answer: await this.deliveries.readWithoutBodies(connection, workspaceId, id), pointers };
     });
   }
 

@@ -14,9 +14,6 @@ export const REPLAYED_HEADER = 'Idempotent-Replayed';
 /** An event's id is an idempotency key too, so one can serve as the other. */
 export const idempotencyKeySchema = eventIdSchema;
 
-/** Every other method may be repeated as it is. */
-export const honoursIdempotencyKey = (method: string): boolean => method === 'POST';
-
 /** What an admitted request would hold its key by. */
 export function toClaim(request: FastifyRequest, access: AccessLevel): Claim {
   const { data: key, error } = idempotencyKeySchema.safeParse(request.headers['idempotency-key']);

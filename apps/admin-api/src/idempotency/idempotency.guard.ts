@@ -3,8 +3,9 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Claim } from '#database/statements/idempotent-calls.js';
 import { reportFault } from '#runtime/log.js';
 import { accessOf } from '../auth/access.js';
-import { honoursIdempotencyKey, toClaim } from './idempotency-key.js';
+import { toClaim } from './idempotency-key.js';
 import { IdempotentCalls } from './idempotent-calls.js';
+import { honoursIdempotencyKey } from './once.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -22,7 +23,7 @@ export class IdempotencyGuard implements CanActivate {
 
   canActivate(context: ExecutionContext): true | Promise<true> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    if (!request.headers['idempotency-key'] || !honoursIdempotencyKey(request.method)) return true;
+    if (!request.headers['idempotency-key'] || !honoursIdempotencyKey(context.getHandler())) return true;
     const claim = toClaim(request, accessOf(context.getHandler(), context.getClass()));
     return this.claim(claim, context.switchToHttp().getResponse<FastifyReply>());
   }
@@ -42,10 +43,10 @@ export class IdempotencyGuard implements CanActivate {
   }
 }
 
-/** Ends each claim before its answer leaves, so that a repeat finds the answer or a free key. */
+/** Frees the key of a request that failed before its answer leaves, so that a repeat need not wait. */
 export function releaseClaims(fastify: FastifyInstance, calls: IdempotentCalls): void {
-  fastify.addHook('onSend', (request, _, __, done) => {
-    if (!request.claim) return done();
+  fastify.addHook('onSend', (request, reply, _, done) => {
+    if (!request.claim || reply.statusCode < 400) return done();
     void calls
       .release(request.claim)
       .catch((error: unknown) => reportFault('Cannot free an Idempotency-Key; it runs out by itself', error))

@@ -47,7 +47,7 @@ export class IdempotentCalls implements OnModuleInit, BeforeApplicationShutdown 
     return this.purge.stop();
   }
 
-  /** Returns the request's seed, and holds its key until `release`. It throws the answer that it got before. */
+  /** Returns the request's seed, and holds its key until `keep` or `release`. It throws the answer that it got before. */
   async begin(claim: Claim): Promise<string> {
     for (const waitMs of WAITS_MS) {
       if (waitMs > 0) await sleep(waitMs);

@@ -21,7 +21,13 @@ declare module 'fastify' {
 
 const WITHOUT_KEY: Once = { keep: (body) => Promise.resolve(body) };
 
+const TAKES_ONCE = Symbol('takes Once');
+
+/** A route honours `Idempotency-Key` by having this parameter. */
 export const OncePerKey = createParamDecorator(
   (_: unknown, context: ExecutionContext): Once =>
     context.switchToHttp().getRequest<FastifyRequest>().once ?? WITHOUT_KEY,
+  [(controller, method) => Reflect.defineMetadata(TAKES_ONCE, true, Reflect.get(controller, method!))],
 );
+
+export const honoursIdempotencyKey = (handler: object): boolean => Reflect.hasMetadata(TAKES_ONCE, handler);

@@ -53,7 +53,7 @@ export class JobsService {
       if (job && endpoint.options.ordered) await holdLines(await connectionOf(transaction), id);
       return once.keep({ ...(await this.changes.enable(transaction, workspaceId, id)), job }, transaction);
     });
-    await this.pointers.wake(this.jobs.manager, workspaceId, id);
+    if (!dryRun) await this.pointers.wake(this.jobs.manager, workspaceId, id);
     return enabled;
   }
 

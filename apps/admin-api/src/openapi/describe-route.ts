@@ -5,12 +5,7 @@ import { WORKSPACE_HEADER } from '../auth/caller.js';
 import { workspaceIdSchema } from '#domain/names.js';
 import { operatorScopeFor } from '../auth/operator-scopes.js';
 import { API_BASE } from '../http/adapter.js';
-import {
-  IDEMPOTENCY_HEADER,
-  REPLAYED_HEADER,
-  honoursIdempotencyKey,
-  idempotencyKeySchema,
-} from '../idempotency/idempotency-key.js';
+import { IDEMPOTENCY_HEADER, REPLAYED_HEADER, idempotencyKeySchema } from '../idempotency/idempotency-key.js';
 import type { Route } from '../routes.js';
 import { toSchemaObject } from './schema-object.js';
 import { problemResponseName, problemStatuses } from './problem-responses.js';
@@ -30,8 +25,10 @@ const idempotencyHeader: ParameterObject = {
 };
 
 /** Adds what guards and filters do, which a controller does not declare. */
-export function describeRoute(operation: OperationObject, { method, path, access }: Route): void {
-  const isIdempotent = honoursIdempotencyKey(method);
+export function describeRoute(
+  operation: OperationObject,
+  { method, path, access, isIdempotent }: Route,
+): void {
   operation.tags = [path.split('/')[1]!];
   const operatorScope = operatorScopeFor(method, API_BASE + path.replace(/\{(\w+)\}/g, ':$1'));
   const operatorKey = `an operator key with the scope \`${operatorScope}\`${operatorScope === 'all' ? '' : ' or `all`'}`;

@@ -45,9 +45,9 @@ create table hookrail.idempotent_calls (
   -- Fences a request that outlives its claim.
   claim uuid not null,
   -- Without an answer, another request may take the key from then on.
-  held_until ${TIME} not null default now(),
+  held_until ${TIME} not null,
   -- Outlives a try that failed, so that the next one gives its events the same ids.
-  seed text,
+  seed text not null,
   answer bytea,
   expires_at ${TIME} not null
 );
