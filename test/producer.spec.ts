@@ -166,7 +166,7 @@ describe('the producer module', () => {
     expect(stdout.match(heavy)?.[1]).toBeUndefined();
   });
 
-  it('has types that name only Nest and TypeORM', async () => {
+  it('has types that name only Nest', async () => {
     const files = new Set(['dist/libs/producer/src/index.js']);
     const packages = new Set<string>();
     for (const file of files) {
@@ -178,6 +178,6 @@ describe('the producer module', () => {
       }
     }
 
-    expect(packages).toEqual(new Set(['@nestjs/common', 'typeorm']));
+    expect(packages).toEqual(new Set(['@nestjs/common']));
   });
 });
