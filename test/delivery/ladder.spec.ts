@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { hold } from '../api/held-locks.js';
+import { letTimePass } from '../support/lifecycle.js';
 import { sharedStack } from '../support/shared-stack.js';
 import { startStack } from '../support/stack.js';
 import { readTopic } from '../support/topics.js';
@@ -118,9 +120,13 @@ describe.concurrent('retries', () => {
     expect(await own.dispatcher.metric(RESCUES)).toBe(0);
   });
 
-  it('are rescued by the sweep, and counted, when no ladder runs', async () => {
+  it('are rescued by the sweep, and counted, when no ladder runs, also after a slow first sweep', async () => {
     await using own = await startStack({ dispatchers: 0 });
+    const held = await hold(own, 'lock table hookrail.open_deliveries', []);
     const dispatcher = await own.start(['dispatcher', '--roles', 'router,sender']);
+    await held.waitForRequest();
+    await letTimePass(250);
+    await held.release();
     const endpoint = await own.endpoint({ reply: failFirst(1), policy: { waits: ['5s'] } });
     await own.delivery(endpoint, await own.publish(endpoint), 'SUCCEEDED');
 

@@ -76,6 +76,8 @@ export class Sweep implements OnModuleInit, OnModuleDestroy {
 
     const isFenced = owned.length < claims.length && claims === this.ownership.claims;
     if (isFenced && (await this.ownership.reclaimIfRightful())) this.rebuildLanes();
+    // A first sweep is often slow, and what the last owner left must not wait for that.
+    if (this.rebuildingUntil) return INTERVAL_MS;
     return Math.min(
       Math.max(INTERVAL_MS, (performance.now() - startedAt) * REST_FACTOR),
       LONGEST_INTERVAL_MS,
