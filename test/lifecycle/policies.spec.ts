@@ -190,6 +190,7 @@ describe.concurrent('patient', () => {
     async function keepResending() {
       for (let code; code !== 'WEBHOOK_RESEND_LIMIT_REACHED'; codes.push(code)) {
         code = (await resend(endpoint, delivery)).body.code ?? 'granted';
+        expect(code).toMatch(/granted|IN_PROGRESS|LIMIT_REACHED/);
       }
     }
     await Promise.all(Array.from({ length: 4 }, keepResending));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database/database.js';
 import { isolateFaults } from '#database/isolate-faults.js';
 import { changingLines } from '#database/statements/ordering.js';
-import { recordSuccesses, type Moved, type Successes } from '#database/statements/outcomes.js';
+import { recordSuccesses, type Moved } from '#database/statements/outcomes.js';
 import { Cluster } from '#kafka/cluster.js';
 import { nextHopRecords } from '#kafka/pointer-records.js';
 import { Publisher } from '#kafka/publisher.js';
@@ -13,6 +13,7 @@ import { persist } from '#runtime/persist.js';
 import { Clock } from '../clock.js';
 import { PointerPost } from '../pointer-post.js';
 import { recordFailures } from './failures.js';
+import { latestSuccesses } from './latest-successes.js';
 import { reportDisabled, reportOutcomes } from './outcome-reports.js';
 import { isSuccess, type Outcome } from './outcome.js';
 import { Tally } from './tally.js';
@@ -127,19 +128,6 @@ export class Recorder {
         reportFault('Cannot put retries on the ladder; the sweep will find them', error),
       );
   }
-}
-
-function latestSuccesses(successes: Outcome[], all: Outcome[]): Successes['latest'] {
-  const latest: Successes['latest'] = {};
-  const failing = new Set<string>();
-  for (const outcome of all) if (!isSuccess(outcome)) failing.add(outcome.endpoint);
-  for (const outcome of successes) {
-    if (outcome.isTest) continue;
-    // A failure written next may have come before this success, and has to be seen to.
-    const exact = failing.has(outcome.endpoint) || outcome.target.policy.disableOnExhaustion;
-    latest[outcome.endpoint] = [outcome.startedAtMs + outcome.durationMs, exact];
-  }
-  return latest;
 }
 
 const withoutText = (outcome: Outcome): Outcome => ({
