@@ -2,13 +2,21 @@ import { availableParallelism } from 'node:os';
 import { constants, PerformanceObserver, type NodeGCPerformanceDetail } from 'node:perf_hooks';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
+const MIB = 2 ** 20;
 /** What the heap may grow by between full collections. V8 would allow three times what is in use. */
-const HEADROOM_BYTES = 70 * 2 ** 20;
-const [LEAST_PERCENT, MOST_PERCENT] = [30, 150];
+const [LEAST_HEADROOM, MOST_HEADROOM] = [70 * MIB, 120 * MIB];
+/** Headroom beyond the least is given only while the process would stay below this. */
+const RESIDENT_AIM = 345 * MIB;
+const [LEAST_PERCENT, MOST_PERCENT] = [30, 200];
+
+const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
 function limitGrowth(): void {
-  const percent = Math.round((100 * HEADROOM_BYTES) / getHeapStatistics().used_heap_size);
-  setFlagsFromString(`--heap-growing-percent=${Math.min(Math.max(percent, LEAST_PERCENT), MOST_PERCENT)}`);
+  const { used_heap_size: used, total_physical_size: resident } = getHeapStatistics();
+  const outsideHeap = process.memoryUsage.rss() - resident;
+  const headroom = clamp(RESIDENT_AIM - outsideHeap - used, LEAST_HEADROOM, MOST_HEADROOM);
+  const percent = clamp(Math.round((100 * headroom) / used), LEAST_PERCENT, MOST_PERCENT);
+  setFlagsFromString(`--heap-growing-percent=${percent}`);
 }
 
 /** V8 reads these at each collection, so unlike most of its flags they can be set once it runs. */

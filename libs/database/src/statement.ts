@@ -11,7 +11,11 @@ export class Parameters<Input> {
   }
 
   array(type: SqlType, read: (input: Input) => readonly unknown[]): string {
-    return this.value(`${type}[]`, (input) => binaryArray(type, read(input)));
+    return this.value(`${type}[]`, (input) => {
+      const values = read(input);
+      // Encoded as it is sent. pg keeps its parameters until the answer, and so past the young generation.
+      return { toPostgres: () => binaryArray(type, values) };
+    });
   }
 
   /**

@@ -80,8 +80,8 @@ export function childSpans(json: Buffer, start: number, maxNesting = MAX_NESTING
 
 /** Parses one value. Most are strings without escapes, which need no parser. */
 export function valueAt(json: Buffer, { start, end }: Span): unknown {
-  const text = json.toString('utf8', start, end);
-  return json[start] === QUOTE && !text.includes('\\') ? text.slice(1, -1) : JSON.parse(text);
+  const inside = json[start] === QUOTE ? json.toString('utf8', start + 1, end - 1) : undefined;
+  return inside?.includes('\\') === false ? inside : JSON.parse(json.toString('utf8', start, end));
 }
 
 /** The members of a valid JSON object, from its child spans: each name with its value's own bytes. */

@@ -1,6 +1,6 @@
 import type { FetchedRecord, PartitionBatch } from '#kafka/fetched-records.js';
 
-const MOST_RECORDS = 1000;
+const MOST_RECORDS = 700;
 const MOST_BYTES = 4 * 1024 * 1024;
 
 /**

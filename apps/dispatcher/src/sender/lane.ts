@@ -59,6 +59,10 @@ export class Lane {
     return this.sockets < this.width;
   }
 
+  get hasWidened(): boolean {
+    return this.width > FIRST_WIDTH;
+  }
+
   /** Whether a new delivery would overtake none, and need wait for nothing. */
   get isClear(): boolean {
     const isBehind = this.queue.size > 0 || this.cursor !== undefined || this.isRefilling;

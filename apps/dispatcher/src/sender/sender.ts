@@ -9,7 +9,6 @@ import { Shares } from './shares.js';
 import { Turns } from './turns.js';
 
 const ENOUGH_LEASED = 200;
-const AMPLE_QUEUED = 1000;
 const AMPLE_READY_WORKSPACES = 1000;
 
 /** Leases the deliveries that wait in the lanes, and starts their requests. */
@@ -30,7 +29,7 @@ export class Sender implements OnModuleDestroy {
   }
 
   get isShortOfCpu(): boolean {
-    return this.pacer.isBusy && this.lanes.queued > AMPLE_QUEUED;
+    return this.pacer.isBusy && this.lanes.ready.size > 0;
   }
 
   /** Whether making more lanes ready would only take memory. */

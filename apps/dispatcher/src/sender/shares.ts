@@ -12,8 +12,12 @@ const SLOW_AFTER_MS = 1000;
 
 /** What lanes with a request open already may fill. The rest is kept for other lanes' first requests. */
 const BUSY_SHARE = 0.75;
+/** The same for lanes that have widened, whose receivers are known to answer. */
+const PROVEN_SHARE = 0.9;
 const SLOW_SHARE = 0.5;
 const WORKSPACE_SHARE = 0.5;
+/** Waiting for more than this to be free at once would leave sockets idle. */
+const MOST_AWAITED_SHARE = 0.15;
 
 interface Usage {
   sockets: number;
@@ -51,13 +55,19 @@ export class Shares {
     return this.total.sockets >= this.maxSockets;
   }
 
+  /** Whether this many more would have to wait for requests that are about to end. */
+  isBrieflyShortOf(sockets: number): boolean {
+    const wanted = Math.min(sockets, this.maxSockets * MOST_AWAITED_SHARE);
+    return this.total.sockets - this.slow.sockets + wanted > this.maxSockets * PROVEN_SHARE;
+  }
+
   allows(lane: Lane, bytes: number): boolean {
     const fits = (usage: Usage | undefined, share: number) =>
       !usage ||
       (usage.sockets < this.maxSockets * share &&
         (bytes <= SMALL_BODY_BYTES || usage.bytes < MOST_BYTES * share));
     return (
-      fits(this.total, lane.sockets === 0 ? 1 : BUSY_SHARE) &&
+      fits(this.total, lane.sockets === 0 ? 1 : lane.hasWidened ? PROVEN_SHARE : BUSY_SHARE) &&
       (!lane.isSlow || fits(this.slow, SLOW_SHARE)) &&
       fits(this.byWorkspace.get(lane.target!.workspace), WORKSPACE_SHARE)
     );

@@ -16,7 +16,7 @@ import { Shares, type Slot } from './shares.js';
 /** Enough to keep sending while the router fetches and stores more. */
 const ENOUGH_LEASED = 500;
 /** Bounded, so that a flood is still read quickly and the events behind it are not kept waiting. */
-const WAIT_MS_PER_RECORD = { forCpu: 0.08, forEndpoints: 0.5 };
+const WAIT_MS_PER_RECORD = { forSender: 0.12, forEndpoints: 0.5 };
 /** Each lane takes memory, so the router opens few more while this many have yet to be read. */
 const MOST_UNREAD_LANES = 1000;
 /** A statement whose connection broke may still commit. */
@@ -59,9 +59,10 @@ export class Shortcut implements OnModuleDestroy {
     this.isStopping = true;
   }
 
-  /** Sending goes first: routing far ahead of it only builds a backlog. */
+  /** Sending goes first: what is routed ahead of it misses the shortcut, and so does all that queues behind that. */
   async beforeRouting(records: number): Promise<void> {
-    await waitWhile(() => this.sender.isShortOfCpu, records * WAIT_MS_PER_RECORD.forCpu);
+    const isAhead = () => this.sender.isShortOfCpu || this.shares.isBrieflyShortOf(records);
+    await waitWhile(isAhead, records * WAIT_MS_PER_RECORD.forSender);
     const isCrowded = () => this.sender.isCrowded || this.lanes.unread > MOST_UNREAD_LANES;
     await waitWhile(isCrowded, records * WAIT_MS_PER_RECORD.forEndpoints);
   }

@@ -99,7 +99,6 @@ const store = statement<RoutedBatch & { lease?: LeaseTerms }, Row>('store-batch'
   });
   const sourceId = given.value('text', (batch) => batch.sourceId ?? '');
   const eventCount = given.value('int', ({ events }) => events.length);
-  const body = given.table('body', ({ events }) => events, { occurredAtMs: 'timestamptz', data: 'bytea' });
   // One value rather than a column, so that it is a single null while tracing is off.
   const traceparents = given.value('jsonb', ({ events }) =>
     events[0]?.traceparent ? JSON.stringify(events.map(({ traceparent }) => traceparent)) : null,
@@ -122,6 +121,8 @@ const store = statement<RoutedBatch & { lease?: LeaseTerms }, Row>('store-batch'
     message: 'text', workspace: 'text', eventId: 'text', type: 'text', body: 'bytea', isTruncated: 'boolean',
     source: 'text', headers: 'json',
   });
+  // Last, or pg would copy the bodies again to make room for what follows them.
+  const body = given.table('body', ({ events }) => events, { occurredAtMs: 'timestamptz', data: 'bytea' });
 
   return `
     with checked as materialized (
