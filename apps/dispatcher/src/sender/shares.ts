@@ -17,7 +17,7 @@ const PROVEN_SHARE = 0.9;
 const SLOW_SHARE = 0.5;
 const WORKSPACE_SHARE = 0.5;
 /** Waiting for more than this to be free at once would leave sockets idle. */
-const MOST_AWAITED_SHARE = 0.15;
+const MOST_AWAITED_SHARE = 0.12;
 
 interface Usage {
   sockets: number;
