@@ -63,8 +63,8 @@ export class EndpointChangesService {
         credentials: this.keyring.seal({ ...stored, ...secrets, auth } satisfies Credentials, id),
       };
     };
-    const changed = await this.dataSource.transaction((transaction) =>
-      this.change(transaction, workspaceId, id, decide),
+    const changed = await this.dataSource.transaction(async (transaction) =>
+      this.change(transaction, await this.endpoints.lock(transaction, workspaceId, id), decide),
     );
     await this.pointers.wake(this.dataSource.manager, workspaceId, id);
     return changed;
@@ -79,7 +79,8 @@ export class EndpointChangesService {
     const secret = rotation.secret ?? newSigningSecret();
     const overlapMs = rotation.overlap ? toMilliseconds(rotation.overlap) : 0;
     return this.dataSource.transaction(async (transaction) => {
-      const endpoint = await this.change(transaction, workspaceId, id, async (_, stored) => {
+      const locked = await this.endpoints.lock(transaction, workspaceId, id);
+      const endpoint = await this.change(transaction, locked, async (_, stored) => {
         const [{ now }] = await transaction.query<[{ now: Date }]>('select now()');
         const previous =
           overlapMs > 0 ? { secret: stored.secret, untilMs: now.getTime() + overlapMs } : undefined;
@@ -90,8 +91,8 @@ export class EndpointChangesService {
   }
 
   /** It sends nothing that was missed. A paused endpoint is resumed. The caller wakes its lane after the commit. */
-  enable(transaction: EntityManager, workspaceId: string, id: string): Promise<EndpointResponse> {
-    return this.change(transaction, workspaceId, id, async ({ status }) => {
+  enable(transaction: EntityManager, locked: EndpointEntity): Promise<EndpointResponse> {
+    return this.change(transaction, locked, async ({ id, status }) => {
       if (status === 'DISABLED_FAILING') {
         await transaction.query(
           'update hookrail.endpoint_health set enabled_at = now(), failing_clock_ms = null where endpoint_id = $1',
@@ -117,13 +118,12 @@ export class EndpointChangesService {
 
   private async change(
     transaction: EntityManager,
-    workspaceId: string,
-    id: string,
+    locked: EndpointEntity,
     decide: Decide,
   ): Promise<EndpointResponse> {
-    const endpoint = await this.endpoints.lock(transaction, workspaceId, id);
-    const credentials = this.keyring.open<Credentials>(endpoint.credentials, id);
-    await transaction.update(EndpointEntity, { id }, await decide(endpoint, credentials, transaction));
+    const { id } = locked;
+    const credentials = this.keyring.open<Credentials>(locked.credentials, id);
+    await transaction.update(EndpointEntity, { id }, await decide(locked, credentials, transaction));
     return this.endpoints.toResponse(await transaction.findOneByOrFail(EndpointEntity, { id }));
   }
 }

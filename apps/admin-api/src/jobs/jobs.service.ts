@@ -51,7 +51,7 @@ export class JobsService {
         catchUp || dryRun ? await insertJob(transaction, endpoint, 'catchUp', { dryRun }) : undefined;
       if (dryRun) return once.keep({ ...this.endpoints.toResponse(endpoint), job }, transaction);
       if (job && endpoint.options.ordered) await holdLines(await connectionOf(transaction), id);
-      return once.keep({ ...(await this.changes.enable(transaction, workspaceId, id)), job }, transaction);
+      return once.keep({ ...(await this.changes.enable(transaction, endpoint)), job }, transaction);
     });
     if (!dryRun) await this.pointers.wake(this.jobs.manager, workspaceId, id);
     return enabled;
