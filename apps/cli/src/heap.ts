@@ -6,7 +6,7 @@ const MIB = 2 ** 20;
 /** What the heap may grow by between full collections. V8 would allow three times what is in use. */
 const [LEAST_HEADROOM, MOST_HEADROOM] = [70 * MIB, 120 * MIB];
 /** Headroom beyond the least is given only while the process would stay below this. */
-const RESIDENT_AIM = 340 * MIB;
+const RESIDENT_AIM = 300 * MIB;
 const [LEAST_PERCENT, MOST_PERCENT] = [30, 200];
 
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);

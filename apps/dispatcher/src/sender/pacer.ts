@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const STARTS_PER_TURN = 48;
+/** More at once would need more connections to each origin, and TLS makes those dear. */
+const STARTS_PER_TURN = 8;
 const BUSY_FOR_MS = 50;
 
 /**
- * Starts requests a few dozen at a time, and lets answers be read in between. Started all at once, thousands
+ * Starts requests a few at a time, and lets answers be read in between. Started all at once, thousands
  * would be open to receivers that answer in a millisecond, which costs a third more CPU.
  */
 export class Pacer {
